@@ -1,0 +1,7 @@
+// Compiles the kernels, then the TypeScript.
+import { execSync } from "node:child_process";
+import { chmodSync } from "node:fs";
+
+await import("./kernels.js");
+execSync("npx --no-install tsc", { stdio: "inherit" });
+chmodSync("dist/cli/main.js", 0o755);

@@ -1,0 +1,20 @@
+// Compiles each kernels/NAME.ts to WebAssembly, as a base64 module that loads alike in Node and in a browser.
+import { mkdirSync, readdirSync, statSync, writeFileSync } from "node:fs";
+
+const target = "src/numeric/compiled";
+const flags = "-O3 --noAssert --enable simd --runtime stub --importMemory --use abort= --outFile out.wasm".split(" ");
+const modified = (path) => statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0;
+
+mkdirSync(target, { recursive: true });
+for (const file of readdirSync("kernels").filter((name) => name.endsWith(".ts"))) {
+  const [source, output] = [`kernels/${file}`, `${target}/${file}`];
+  if (modified(output) > Math.max(modified(source), modified(import.meta.filename))) continue;
+  const { main } = await import("assemblyscript/asc");
+  const { error } = await main([source, ...flags], {
+    stderr: process.stderr,
+    writeFile: (_, bytes) => {
+      writeFileSync(output, `export const binary: string = "${Buffer.from(bytes).toString("base64")}";\n`);
+    },
+  });
+  if (error) throw error;
+}

@@ -1,0 +1,19 @@
+import { InvalidArgumentError } from "commander";
+
+/** An option's parser for a number that passes `accepts`; `wanted` says in words what does. */
+export function numberArgument(wanted: string, accepts: (value: number) => boolean): (text: string) => number {
+  return (text) => {
+    const value = text.trim() === "" ? Number.NaN : Number(text);
+    if (!Number.isFinite(value) || !accepts(value)) throw new InvalidArgumentError(`It must be ${wanted}.`);
+    return value;
+  };
+}
+
+export function wholeNumber(least: number, most: number): (text: string) => number {
+  return numberArgument(
+    `a whole number from ${least} to ${most}`,
+    (n) => Number.isInteger(n) && n >= least && n <= most,
+  );
+}
+
+export const seedArgument = wholeNumber(0, 2 ** 32 - 1);

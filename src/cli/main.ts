@@ -1,0 +1,21 @@
+#!/usr/bin/env node
+import { createRequire } from "node:module";
+import { Command, CommanderError } from "commander";
+import { DockhandError } from "../errors.ts";
+import { note } from "./terminal.ts";
+
+const { version, description } = createRequire(import.meta.url)("../../package.json");
+const program = new Command("dockhand").description(description).version(version).exitOverride();
+
+// A reader that has seen enough, such as `head`, is no failure.
+process.stdout.on("error", (error: NodeJS.ErrnoException) => {
+  if (error.code !== "EPIPE") throw error;
+});
+
+try {
+  await program.parseAsync();
+} catch (error) {
+  if (error instanceof DockhandError) note(error.message);
+  else if (!(error instanceof CommanderError)) throw error;
+  process.exitCode = error instanceof CommanderError && error.exitCode === 0 ? 0 : 2;
+}

@@ -1,0 +1,21 @@
+export type ErrorCode =
+  | "bad-option"
+  | "unreadable-file"
+  | "unwritable-file"
+  | "bad-recording"
+  | "bad-labels"
+  | "bad-picture"
+  | "bad-document"
+  | "missing-channel"
+  | "too-large";
+
+/** Input or usage that dockhand cannot work with. The message names the cause; `code` is stable for programs. */
+export class DockhandError extends Error {
+  override readonly name = "DockhandError";
+  readonly code: ErrorCode;
+
+  constructor(code: ErrorCode, message: string, options?: ErrorOptions) {
+    super(message, options);
+    this.code = code;
+  }
+}

@@ -1,0 +1,65 @@
+import { mkdir, readFile, stat } from "node:fs/promises";
+import { dirname } from "node:path";
+import { getSystemErrorMap } from "node:util";
+import { DockhandError } from "../errors.ts";
+
+/** V8's strings end a little above this. */
+const MOST_BYTES = 500e6;
+
+/** Runs a look at the file system, and turns its failure into a message that names `path` and the cause. */
+export async function reading<T>(path: string, look: () => Promise<T>): Promise<T> {
+  try {
+    return await look();
+  } catch (cause) {
+    throw new DockhandError("unreadable-file", `Cannot read ${path}: ${explain(cause)}.`, { cause });
+  }
+}
+
+export async function readBytes(path: string): Promise<Uint8Array> {
+  const { size } = await reading(path, () => stat(path));
+  if (size > MOST_BYTES) {
+    throw new DockhandError(
+      "too-large",
+      `${path} is ${Math.ceil(size / 1e6)} MB; the limit is ${MOST_BYTES / 1e6} MB.`,
+    );
+  }
+  return reading(path, () => readFile(path));
+}
+
+export async function readText(path: string): Promise<string> {
+  const bytes = await readBytes(path);
+  try {
+    return new TextDecoder("utf-8", { fatal: true }).decode(bytes);
+  } catch (cause) {
+    throw new DockhandError("unreadable-file", `${path} is not UTF-8 text. If it is text, save it as UTF-8.`, {
+      cause,
+    });
+  }
+}
+
+export async function readJson(path: string): Promise<unknown> {
+  const text = await readText(path);
+  try {
+    return JSON.parse(text);
+  } catch (cause) {
+    throw new DockhandError("bad-document", `${path} is damaged or is not JSON: ${explain(cause)}.`, { cause });
+  }
+}
+
+/** The file appears whole or not at all. Missing folders are made. */
+export async function writeAtomically(path: string, content: string | Uint8Array): Promise<void> {
+  const { default: write } = await import("write-file-atomic");
+  try {
+    await mkdir(dirname(path), { recursive: true });
+    await write(path, typeof content === "string" ? content : Buffer.from(content));
+  } catch (cause) {
+    throw new DockhandError("unwritable-file", `Cannot write ${path}: ${explain(cause)}.`, { cause });
+  }
+}
+
+function explain(cause: unknown): string {
+  const { errno, code, message } = cause as NodeJS.ErrnoException;
+  if (code === "EISDIR") return "it is a folder";
+  if (code === "EEXIST") return "a part of that path is a file";
+  return getSystemErrorMap().get(errno ?? 0)?.[1] ?? message.replace(/\s+/g, " ");
+}
