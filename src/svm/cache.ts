@@ -1,0 +1,64 @@
+import { type Matrix, rowOf } from "../numeric/matrix.ts";
+import { clamp } from "../numeric/statistics.ts";
+import { BLOCK_ROWS, createKernelBlocks, paddedLength } from "./kernel.ts";
+
+/** Kernel rows of the training points, computed when first needed and shared by every machine. */
+export class KernelCache {
+  readonly kernels;
+  /** The kernel rows, and the solver's arrays, which must share their memory. */
+  readonly arrays;
+  readonly rowLength: number;
+  private readonly points: Matrix;
+  private readonly compute;
+  private readonly slotOfPoint: Int32Array;
+  private readonly pointInSlot: Int32Array;
+  private readonly lastUse: Int32Array;
+  private clock = 0;
+  private hand = 0;
+
+  constructor(points: Matrix, gamma: number, megabytes: number) {
+    this.points = points;
+    this.rowLength = paddedLength(points.rows);
+    const slots = clamp(Math.floor((megabytes * 2 ** 18) / this.rowLength), 2 * BLOCK_ROWS, points.rows);
+    const { kernels, arrays, compute } = createKernelBlocks(points, gamma, {
+      rows: [Float32Array, slots * this.rowLength],
+      gradient: [Float32Array, this.rowLength],
+      localKernel: [Float32Array, BLOCK_ROWS ** 2],
+      localGradient: [Float32Array, BLOCK_ROWS],
+      boxes: [Float64Array, 3 * BLOCK_ROWS],
+      scratch: [Float32Array, 3 * BLOCK_ROWS],
+    });
+    this.kernels = kernels;
+    this.arrays = arrays;
+    this.compute = compute;
+    this.slotOfPoint = new Int32Array(points.rows).fill(-1);
+    this.pointInSlot = new Int32Array(slots).fill(-1);
+    this.lastUse = new Int32Array(slots);
+  }
+
+  /** Where the rows of up to BLOCK_ROWS points start in `arrays.rows`. They stay until the next call. */
+  fetch(wanted: number[]): number[] {
+    const { slotOfPoint, pointInSlot, lastUse } = this;
+    this.clock++;
+    for (const point of wanted) if (slotOfPoint[point] >= 0) lastUse[slotOfPoint[point]] = this.clock;
+    const missing = wanted.filter((point) => slotOfPoint[point] < 0);
+    for (const point of missing) {
+      while (lastUse[this.hand] === this.clock) this.hand = (this.hand + 1) % lastUse.length;
+      if (pointInSlot[this.hand] >= 0) slotOfPoint[pointInSlot[this.hand]] = -1;
+      pointInSlot[this.hand] = point;
+      slotOfPoint[point] = this.hand;
+      lastUse[this.hand] = this.clock;
+      this.hand = (this.hand + 1) % lastUse.length;
+    }
+    const start = (point: number) => slotOfPoint[point] * this.rowLength;
+    this.compute(
+      missing.map((point) => rowOf(this.points, point)),
+      missing.map((point) => this.address(start(point))),
+    );
+    return wanted.map(start);
+  }
+
+  address(start: number): number {
+    return this.arrays.rows.byteOffset + 4 * start;
+  }
+}

@@ -1,0 +1,57 @@
+import { DockhandError } from "../errors.ts";
+import { columnOf, createMatrix, type Matrix, matrixOf, rowOf, selectRows } from "../numeric/matrix.ts";
+import { range } from "../numeric/statistics.ts";
+import { BLOCK_ROWS, createKernelBlocks, paddedLength } from "./kernel.ts";
+
+/** Several SVMs over one set of support vectors: f_m(x) = sum_i coefficients[m][i] K(x, vectors[i]) + biases[m]. */
+export interface Machines {
+  gamma: number;
+  vectors: Matrix;
+  coefficients: Matrix;
+  biases: number[];
+}
+
+/** Drops the vectors that no machine uses. */
+export function dropUnused(machines: Machines): Machines {
+  const { vectors, coefficients } = machines;
+  const used = range(vectors.rows).filter((i) => columnOf(coefficients, i).some((value) => value !== 0));
+  const rows = range(coefficients.rows).map((m) => used.map((i) => coefficients.data[m * vectors.rows + i]));
+  return { ...machines, vectors: selectRows(vectors, used), coefficients: matrixOf(rows) };
+}
+
+/** Returns a function from points to every machine's f(x) (Castellani et al., equation 1), a row for each point. */
+export function createDecider({
+  gamma,
+  vectors,
+  coefficients,
+  biases,
+}: Machines): (points: Matrix) => Matrix<Float64Array> {
+  const length = paddedLength(vectors.rows);
+  const { kernels, arrays, compute } = createKernelBlocks(vectors, gamma, {
+    rows: [Float32Array, BLOCK_ROWS * length],
+    weights: [Float32Array, biases.length * length],
+    sums: [Float64Array, biases.length],
+  });
+  const { rows, weights, sums } = arrays;
+  for (let m = 0; m < biases.length; m++) weights.set(rowOf(coefficients, m), m * length);
+  const addresses = range(BLOCK_ROWS).map((i) => rows.byteOffset + 4 * i * length);
+
+  return (points) => {
+    if (points.columns !== vectors.columns) {
+      throw new DockhandError(
+        "bad-option",
+        `The SVMs take points of ${vectors.columns} values, not ${points.columns}.`,
+      );
+    }
+    const decisions = createMatrix(points.rows, biases.length);
+    for (let first = 0; first < points.rows; first += BLOCK_ROWS) {
+      const block = range(Math.min(BLOCK_ROWS, points.rows - first)).map((i) => rowOf(points, first + i));
+      compute(block, addresses);
+      for (let i = 0; i < block.length; i++) {
+        kernels.weighRow(addresses[i], weights.byteOffset, length, biases.length, sums.byteOffset);
+        for (let m = 0; m < biases.length; m++) decisions.data[(first + i) * biases.length + m] = sums[m] + biases[m];
+      }
+    }
+    return decisions;
+  };
+}
