@@ -1,0 +1,64 @@
+/**
+ * Baum-Welch over several sequences (Rabiner 1989, equations 40a, 40b and 109).
+ * Only the start and the transitions are learned: in a hybrid, the emissions come from outside the HMM.
+ */
+import type { Matrix } from "../numeric/matrix.ts";
+import { sum } from "../numeric/statistics.ts";
+import { smooth } from "./decode.ts";
+import { type Hmm, normaliseTransitions } from "./model.ts";
+
+export interface BaumWelchOptions {
+  /** 50 by default. */
+  mostIterations?: number;
+  /** The gain in log likelihood, for each frame, below which it has converged. 1e-6 by default. */
+  tolerance?: number;
+  /** Added to each allowed transition's expected count, so that none becomes impossible. 0 by default. */
+  pseudocount?: number;
+}
+
+export interface BaumWelchResult {
+  hmm: Hmm;
+  /** Before each iteration. */
+  logLikelihoods: number[];
+  /** False if it stopped at `mostIterations`. */
+  converged: boolean;
+}
+
+export function baumWelch(initial: Hmm, sequences: Matrix[], options: BaumWelchOptions = {}): BaumWelchResult {
+  const { mostIterations = 50, tolerance = 1e-6, pseudocount = 0 } = options;
+  const frames = sum(sequences.map(({ rows }) => rows));
+  const logLikelihoods: number[] = [];
+  let hmm = initial;
+  for (let i = 0; i < mostIterations && frames > 0; i++) {
+    const { starts, counts, logLikelihood } = expectedCounts(hmm, sequences);
+    logLikelihoods.push(logLikelihood);
+    if (i > 0 && logLikelihood - logLikelihoods[i - 1] < tolerance * frames)
+      return { hmm, logLikelihoods, converged: true };
+    const weights = hmm.transitions.map((edge, e) => ({ ...edge, probability: counts[e] + pseudocount }));
+    const total = sum(starts);
+    hmm = {
+      ...hmm,
+      start: starts.map((count) => count / total),
+      transitions: normaliseTransitions(starts.length, weights),
+    };
+  }
+  return { hmm, logLikelihoods, converged: false };
+}
+
+function expectedCounts(hmm: Hmm, sequences: Matrix[]) {
+  const starts = hmm.start.map(() => 0);
+  const counts = new Float64Array(hmm.transitions.length);
+  const weights = hmm.transitions.map(({ probability }) => (1 - (hmm.jump ?? 0)) * probability);
+  let logLikelihood = 0;
+  for (const logScores of sequences) {
+    logLikelihood += smooth(hmm, logScores, ({ frame, logPosterior, logBeta, logLater }) => {
+      if (frame === 0) for (let s = 0; s < starts.length; s++) starts[s] += Math.exp(logPosterior[s]);
+      for (let e = 0; logLater && e < counts.length; e++) {
+        const { from, to } = hmm.transitions[e];
+        if (logPosterior[from] > -Infinity)
+          counts[e] += weights[e] * Math.exp(logPosterior[from] + logLater[to] - logBeta[from]);
+      }
+    });
+  }
+  return { starts, counts, logLikelihood };
+}
