@@ -1,0 +1,111 @@
+/** Finds the table in a text file: its delimiter, its header, where its data begins, and its decimal mark. */
+import Papa from "papaparse";
+import { DockhandError } from "../../errors.ts";
+import { argmax, median, range } from "../../numeric/statistics.ts";
+import { type DecimalMark, isMissing, isValue, plainNumber } from "./cells.ts";
+
+const DELIMITERS = [",", ";", "\t", "|", " "];
+/** The layout is judged from this much of the top. */
+const SAMPLE = { rows: 100, characters: 2 ** 20 };
+
+/** Gets the trimmed cells of a row, and the row's number as a spreadsheet shows it. */
+type Visit = (cells: string[], row: number) => void;
+
+export interface Table {
+  /** Absent if the file has no header. */
+  header?: string[];
+  /** The row below the header, if that is not data. */
+  units?: string[];
+  width: number;
+  mark: DecimalMark;
+  /** Visits each row of data, passing over empty rows and comments. */
+  forEachRow(visit: Visit): void;
+}
+
+/** Nothing if the text holds no numbers. */
+export function findTable(rawText: string, source: string): Table | undefined {
+  const text = rawText.replace(/\r\n?/g, "\n");
+  const top = text.slice(0, SAMPLE.characters).split("\n", SAMPLE.rows).join("\n");
+  const trials = DELIMITERS.map((delimiter) => {
+    const rows: string[][] = [];
+    parse(top, delimiter, (cells) => rows.push(cells));
+    return rows;
+  });
+  const choice = argmax(trials.map((rows) => rows.flat().filter(isValue).length));
+  const layout = findLayout(trials[choice]);
+  if (!layout) return undefined;
+
+  const forEachRow = (visit: Visit) =>
+    parse(text, DELIMITERS[choice], (cells, row, hasBadQuote) => {
+      if (hasBadQuote)
+        throw new DockhandError("bad-recording", `${source}, row ${row}: a quotation mark is not closed.`);
+      if (row > layout.rowsAbove && cells.some(Boolean) && !isComment(cells)) visit(cells, row);
+    });
+  const mayUseCommas = DELIMITERS[choice] === "," ? /"[-\d.]*,\d/.test(text) : /\d,\d/.test(text);
+  return { ...layout, forEachRow, mark: mayUseCommas ? findDecimalMark(forEachRow, source) : "." };
+}
+
+function parse(
+  text: string,
+  delimiter: string,
+  visit: (cells: string[], row: number, hasBadQuote: boolean) => void,
+): void {
+  let row = 0;
+  Papa.parse<string[]>(text, {
+    delimiter,
+    newline: "\n",
+    step: ({ data, errors }) => {
+      // Columns that are aligned with spaces have no empty cells.
+      const cells = (delimiter === " " ? data.filter(Boolean) : data).map((cell) => cell.trim());
+      visit(cells, ++row, errors.length > 0);
+    },
+  });
+}
+
+function isComment(cells: string[]): boolean {
+  return cells[0].startsWith("#") && !isMissing(cells[0]) && !cells.slice(1).some(isValue);
+}
+
+function findLayout(rows: string[][]) {
+  const filled = rows.filter((cells) => cells.some(isValue));
+  if (filled.length === 0) return undefined;
+  const width = Math.ceil(median(filled.map((cells) => cells.length)));
+  const isNumeric = range(width).map((c) => {
+    const cells = filled.map((row) => row[c] ?? "").filter((cell) => !isMissing(cell));
+    return 2 * cells.filter(isValue).length > cells.length;
+  });
+  // A line such as "Rate,100" is not data. A first row with one bad cell is, and gets its own message.
+  const rowsAbove = rows.findIndex((cells) => {
+    const words = cells.filter((cell, c) => isNumeric[c] && !isMissing(cell) && !isValue(cell)).length;
+    const present = cells.filter(Boolean).length;
+    return cells.filter(isValue).length > words && 2 * cells.length > width && (words === 0 || 2 * present > width);
+  });
+  if (rowsAbove < 0) return undefined;
+
+  // A title fills few cells and units repeat themselves, so the header is the row with the most different names.
+  const above = rows.slice(0, rowsAbove).map((cells) => (cells[0] === "#" ? cells.slice(1) : cells));
+  const candidates = above.filter((cells) => 2 * cells.filter(Boolean).length >= width && cells.length >= width - 1);
+  const names = (cells: string[]) => new Set(cells.slice(0, width).filter((cell) => cell && !isValue(cell))).size;
+  const place = argmax(candidates.map((cells) => names(cells) - (cells.length === width ? 0 : 1.5)));
+  const header = candidates.at(place)?.map((name, c) => (c === 0 ? name.replace(/^#\s*/, "") : name));
+  return { header, units: candidates.at(place + 1), rowsAbove, width: Math.max(width, header?.length ?? 0) };
+}
+
+/** The first number that can be read in only one way decides. */
+function findDecimalMark(forEachRow: Table["forEachRow"], source: string): DecimalMark {
+  let mark: DecimalMark | undefined;
+  let doubt: string | undefined;
+  forEachRow((cells, row) => {
+    for (let c = 0; !mark && c < cells.length; c++) {
+      const [withPoint, withComma] = [plainNumber(cells[c], "."), plainNumber(cells[c], ",")];
+      if (withPoint === withComma) continue;
+      if (withPoint === undefined || withComma === undefined) mark = withPoint === undefined ? "," : ".";
+      else doubt ??= `row ${row}: "${cells[c]}" could be ${withPoint} or ${withComma}`;
+    }
+  });
+  if (mark || !doubt) return mark ?? ".";
+  throw new DockhandError(
+    "bad-recording",
+    `${source}, ${doubt}. Save it with decimal points and no thousands separators.`,
+  );
+}
