@@ -1,0 +1,66 @@
+// Colour counting and matching over RGBA pixels. Masks hold 32 pixels in a word, and each row starts a new word.
+
+/** Counts every fourth pixel of every second row of the region, in 16 x 16 x 16 bins of count, red, green and blue. */
+export function countColours(pixels: usize, region: usize, width: i32, height: i32, bins: usize): void {
+  const stride = (width + 31) >> 5;
+  memory.fill(bins, 0, 4096 * 16);
+  for (let y = 0; y < height; y += 2) {
+    for (let word = 0; word < stride; word++) {
+      let bits = load<u32>(region + 4 * (y * stride + word)) & 0x11111111;
+      for (; bits !== 0; bits &= bits - 1) {
+        const pixel = load<u32>(pixels + 4 * (y * width + 32 * word + ctz(bits)));
+        const bin = bins + 16 * (((pixel >> 4) & 0xf) | ((pixel >> 8) & 0xf0) | ((pixel >> 12) & 0xf00));
+        const sample = i32x4.extend_low_i16x8_u(i16x8.extend_low_i8x16_u(i32x4.splat((pixel << 8) | 1)));
+        v128.store(bin, i32x4.add(v128.load(bin), sample));
+      }
+    }
+  }
+}
+
+/**
+ * Clears the bits of `mask` whose pixels are not the colour. The colour is first dimmed or brightened towards the
+ * pixel, by a factor of at most `gain`; then every channel must lie within `tolerance`.
+ */
+export function keepColour(
+  pixels: usize,
+  mask: usize,
+  width: i32,
+  height: i32,
+  red: f32,
+  green: f32,
+  blue: f32,
+  tolerance: f32,
+  gain: f32,
+): void {
+  const stride = (width + 31) >> 5;
+  const r0 = f32x4.splat(red);
+  const g0 = f32x4.splat(green);
+  const b0 = f32x4.splat(blue);
+  const inverseNorm = f32x4.splat(1 / max<f32>(1, red * red + green * green + blue * blue));
+  const least = f32x4.splat(1 / gain);
+  const most = f32x4.splat(gain);
+  const limit = f32x4.splat(tolerance);
+  const byte = i32x4.splat(255);
+  for (let y = 0; y < height; y++) {
+    for (let word = 0; word < stride; word++) {
+      const place = mask + 4 * (y * stride + word);
+      const wanted = load<u32>(place);
+      if (wanted === 0) continue;
+      const start = pixels + 4 * (y * width + 32 * word);
+      let bits: u32 = 0;
+      for (let i = 0; i < 32; i += 4) {
+        const four = v128.load(start + 4 * i);
+        const r = f32x4.convert_i32x4_s(v128.and(four, byte));
+        const g = f32x4.convert_i32x4_s(v128.and(i32x4.shr_u(four, 8), byte));
+        const b = f32x4.convert_i32x4_s(v128.and(i32x4.shr_u(four, 16), byte));
+        const dot = f32x4.add(f32x4.add(f32x4.mul(r, r0), f32x4.mul(g, g0)), f32x4.mul(b, b0));
+        const scale = f32x4.pmin(most, f32x4.pmax(least, f32x4.mul(dot, inverseNorm)));
+        const dr = f32x4.abs(f32x4.sub(r, f32x4.mul(scale, r0)));
+        const dg = f32x4.abs(f32x4.sub(g, f32x4.mul(scale, g0)));
+        const db = f32x4.abs(f32x4.sub(b, f32x4.mul(scale, b0)));
+        bits |= i32x4.bitmask(f32x4.le(f32x4.pmax(dr, f32x4.pmax(dg, db)), limit)) << i;
+      }
+      store<u32>(place, wanted & bits);
+    }
+  }
+}

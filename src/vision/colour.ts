@@ -1,0 +1,77 @@
+import { binary } from "../numeric/compiled/colour.ts";
+import { createWorkspace, type KernelModule } from "../numeric/workspace.ts";
+import type { Colour, Image } from "./image.ts";
+import type { Mask } from "./mask.ts";
+
+/** The colours that count as one thing's. */
+export interface ColourRange {
+  colour: Colour;
+  /** How far each channel may be from the colour's, in levels of 255. */
+  tolerance: number;
+  /** How many times brighter or dimmer the colour may be lit. At 1 this is the paper's plain box. */
+  shading: number;
+}
+
+const kernel: KernelModule<{
+  countColours(pixels: number, region: number, width: number, height: number, bins: number): void;
+  keepColour(pixels: number, mask: number, width: number, height: number, ...range: number[]): void;
+}> = { binary };
+
+const SIDE = 16;
+
+const allocate = (bytes: number, words: number) =>
+  createWorkspace(kernel, {
+    // The last word of a mask's row may reach 31 pixels past it.
+    pixels: [Uint8Array, bytes + 128],
+    mask: [Int32Array, words],
+    bins: [Int32Array, 4 * SIDE ** 3],
+  });
+
+let workspace: ReturnType<typeof allocate> | undefined;
+
+function load({ data }: Image, { words }: Mask) {
+  if (!workspace || workspace.arrays.pixels.length < data.length + 128 || workspace.arrays.mask.length < words.length) {
+    workspace = allocate(data.length, words.length);
+  }
+  workspace.arrays.pixels.set(data);
+  workspace.arrays.mask.set(words);
+  return workspace;
+}
+
+/** The densest place in the region's colour histogram (Muse et al., section 2.1). Black if the region is empty. */
+export function commonestColour(image: Image, region: Mask): Colour {
+  const { kernels, arrays } = load(image, region);
+  const { pixels, mask, bins } = arrays;
+  kernels.countColours(pixels.byteOffset, mask.byteOffset, image.width, image.height, bins.byteOffset);
+
+  // A colour that straddles bins would lose to a rarer one that does not, so each bin counts with its neighbours.
+  let best = [0, 0, 0, 0];
+  for (let bin = 0; bin < SIDE ** 3; bin++) {
+    if (27 * bins[4 * bin] <= best[0]) continue;
+    const totals = totalAround(bins, bin);
+    if (totals[0] > best[0]) best = totals;
+  }
+  const count = Math.max(best[0], 1);
+  return [best[1] / count, best[2] / count, best[3] / count];
+}
+
+function totalAround(bins: Int32Array, bin: number): number[] {
+  const [red, green, blue] = [bin & 15, (bin >> 4) & 15, bin >> 8];
+  const totals = [0, 0, 0, 0];
+  for (let b = Math.max(blue - 1, 0); b < Math.min(blue + 2, SIDE); b++) {
+    for (let g = Math.max(green - 1, 0); g < Math.min(green + 2, SIDE); g++) {
+      for (let r = Math.max(red - 1, 0); r < Math.min(red + 2, SIDE); r++) {
+        for (let k = 0; k < 4; k++) totals[k] += bins[4 * (r + SIDE * (g + SIDE * b)) + k];
+      }
+    }
+  }
+  return totals;
+}
+
+/** The pixels of the region that lie in the range. */
+export function matchColour(image: Image, region: Mask, { colour, tolerance, shading }: ColourRange): Mask {
+  const { kernels, arrays } = load(image, region);
+  const { pixels, mask } = arrays;
+  kernels.keepColour(pixels.byteOffset, mask.byteOffset, image.width, image.height, ...colour, tolerance, shading);
+  return { ...region, words: mask.slice(0, region.words.length) };
+}
