@@ -2,10 +2,13 @@
 import { createRequire } from "node:module";
 import { Command, CommanderError } from "commander";
 import { DockhandError } from "../errors.ts";
+import { addDockCommands } from "./dock/index.ts";
 import { note } from "./terminal.ts";
 
 const { version, description } = createRequire(import.meta.url)("../../package.json");
 const program = new Command("dockhand").description(description).version(version).exitOverride();
+
+addDockCommands(program);
 
 // A reader that has seen enough, such as `head`, is no failure.
 process.stdout.on("error", (error: NodeJS.ErrnoException) => {

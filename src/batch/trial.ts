@@ -1,0 +1,57 @@
+import { Piscina } from "piscina";
+import type { Policy } from "../docking/policy.ts";
+import type { RobotSettings } from "../docking/settings.ts";
+import { Random } from "../numeric/random.ts";
+import { quantile } from "../numeric/statistics.ts";
+import type { OnProgress } from "../progress.ts";
+import type { MissionScore } from "../simulation/office/mission.ts";
+import { randomOffice } from "../simulation/office/office.ts";
+
+export interface TrialSetup {
+  settings: RobotSettings;
+  policy: Policy;
+}
+
+/** One simulated mission for each seed. The scores do not depend on the number of threads. */
+export async function runTrial(
+  setup: TrialSetup,
+  seeds: number[],
+  threads: number,
+  onProgress?: OnProgress,
+): Promise<MissionScore[]> {
+  // Settings that fit no office are refused here, since an error loses its class on the way out of a worker.
+  randomOffice(setup.settings, new Random(0));
+  const filename = new URL("./mission-worker.js", import.meta.url).href;
+  const count = Math.min(threads, seeds.length);
+  const pool = new Piscina({ filename, name: "scoreMission", workerData: setup, minThreads: count, maxThreads: count });
+  let done = 0;
+  try {
+    return await Promise.all(
+      seeds.map(async (seed) => {
+        const score: MissionScore = await pool.run(seed);
+        onProgress?.("missions", ++done, seeds.length);
+        return score;
+      }),
+    );
+  } finally {
+    await pool.destroy();
+  }
+}
+
+/** Errors are over the missions that closed the gripper, and times over those that succeeded. NaN if there are none. */
+export function summariseTrial(scores: MissionScore[]) {
+  const spread = (values: number[]) => ({ p50: quantile(values, 0.5), p95: quantile(values, 0.95) });
+  const errors = scores.flatMap((score) => score.errors ?? []);
+  const successes = scores.filter(({ succeeded }) => succeeded);
+  return {
+    runs: scores.length,
+    succeeded: successes.length,
+    collisions: scores.filter(({ collided }) => collided).length,
+    falseSuccesses: scores.filter(({ outcome, succeeded }) => outcome === "picked" && !succeeded).length,
+    sideErrorMm: spread(errors.map(({ sideMm }) => sideMm)),
+    headingErrorDeg: spread(errors.map(({ headingDegrees }) => headingDegrees)),
+    seconds: spread(successes.map(({ seconds }) => seconds)),
+    failedSeeds: scores.filter(({ succeeded }) => !succeeded).map(({ seed }) => seed),
+    collidedSeeds: scores.filter(({ collided }) => collided).map(({ seed }) => seed),
+  };
+}
