@@ -65,17 +65,25 @@ export function dockingMove(settings: RobotSettings, pose: Pose, action: number)
       ? { metres: sign * oneCell, radians: 0 }
       : { metres: 0, radians: sign * HEADING.spacingAt(pose.heading) };
   const next = travel(pose, move.metres, move.radians);
+  // The robot does not drive forward with its beams broken, so the network must not count on that.
+  if (move.metres > 0 && intoTable(settings, next, settings.body.beamMetres) > -0.005) return undefined;
   const [before, after] = [trespass(settings, pose), trespass(settings, next)];
   return after <= 0 || after < before ? move : undefined;
 }
 
 /** Positive where the robot should not be, and larger the further in it is. */
-function trespass({ body, object }: RobotSettings, { x, y, heading }: Pose): number {
-  const nose = (body.lengthMetres * Math.abs(Math.cos(heading)) + body.widthMetres * Math.abs(Math.sin(heading))) / 2;
+function trespass(settings: RobotSettings, pose: Pose): number {
+  const { x, y, heading } = pose;
   // An error in the table's angle matters more the further along its edge the robot is.
   const margin = 0.025 + 0.04 * Math.abs(y);
-  const intoTable = x + nose + margin - (body.reachMetres - object.insetMetres);
-  return Math.max(intoTable, -0.7 - x, Math.abs(y) - 1.2, Math.abs(heading) - 105 * DEGREE);
+  return Math.max(intoTable(settings, pose, 0) + margin, -0.7 - x, Math.abs(y) - 1.2, Math.abs(heading) - 105 * DEGREE);
+}
+
+/** How far the body's nearest corner is past the table's edge, with the front lengthened by `aheadMetres`. */
+function intoTable({ body, object }: RobotSettings, { x, heading }: Pose, aheadMetres: number): number {
+  const front = (body.lengthMetres / 2 + aheadMetres) * Math.abs(Math.cos(heading));
+  const side = (body.widthMetres / 2) * Math.abs(Math.sin(heading));
+  return x + front + side - (body.reachMetres - object.insetMetres);
 }
 
 /** The motion model that the network trains on. Moves come out a little long or short, as real ones do. */

@@ -14,7 +14,7 @@ const BEARINGS = 180;
 /** The floor's colour is taken from a ring this wide around the body. */
 const SAMPLE_METRES = 0.3;
 /** Erosion strips one pixel for this many of the mirror's radius. */
-const RADIUS_PER_EROSION = 200;
+const RADIUS_PER_EROSION = 120;
 
 export interface OmniView {
   image: Image;

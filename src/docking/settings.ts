@@ -28,6 +28,8 @@ const schema = z
         widthMetres: between(0.1, 1, 0.425),
         /** From the centre of the wheels to the point between the fingers. */
         reachMetres: between(0.1, 1.5, 0.45),
+        /** How far ahead of the body the table beams run. */
+        beamMetres: between(0.02, 0.3, 0.06),
         topMetresPerSecond: between(0.02, 2, 0.3),
         topDegreesPerSecond: between(5, 180, 50),
       })
@@ -70,10 +72,13 @@ const schema = z
       })
       .prefault({}),
   })
-  .refine(({ body, object }) => body.reachMetres - object.insetMetres >= body.lengthMetres / 2 + 0.04, {
-    path: ["body", "reachMetres"],
-    message: "too short to reach the object with the body 4 cm clear of the table",
-  })
+  .refine(
+    ({ body, object }) => body.reachMetres - object.insetMetres >= body.lengthMetres / 2 + body.beamMetres + 0.03,
+    {
+      path: ["body", "reachMetres"],
+      message: "too short to reach the object with the beams 3 cm clear of the table",
+    },
+  )
   .refine(({ panTilt, table }) => panTilt.heightMetres >= table.heightMetres + 0.2, {
     path: ["panTilt", "heightMetres"],
     message: "the camera must be at least 20 cm above the table",

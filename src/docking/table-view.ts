@@ -1,12 +1,12 @@
 // What the robot makes of a frame from its pan-tilt camera (Muse et al., section 2.3).
 import type { Blob } from "../vision/blobs.ts";
 import { type Camera, pixelToPlane, pointToPixel } from "../vision/camera.ts";
-import type { Image } from "../vision/image.ts";
+import type { Image, Pixel } from "../vision/image.ts";
 import { findByColour } from "../vision/landmark.ts";
 import { discMask, fullMask, type Mask } from "../vision/mask.ts";
 import { findTableEdge, type TableEdge } from "../vision/table-edge.ts";
 import { panTiltCamera } from "./cameras.ts";
-import { bearingOf, fromFrame, intoFrame, type Point, type Pose } from "./geometry.ts";
+import { bearingOf, distanceBetween, fromFrame, intoFrame, type Point, type Pose } from "./geometry.ts";
 import type { Aim } from "./robot.ts";
 import type { RobotSettings } from "./settings.ts";
 
@@ -34,7 +34,12 @@ export function viewTable(settings: RobotSettings, image: Image, aim: Aim): Tabl
   const radius = sought.insetMetres + SURROUND_METRES;
   const beside = pointToPixel(camera, { x: place.x + radius * axes[0].x, y: place.y + radius * axes[0].y, z: place.z });
   const region = discMask(image, blob.centre, Math.abs((beside?.x ?? Infinity) - blob.centre.x));
-  const edge = { ...findTableEdge(image, region), region };
+  // Seen at a slant, that disc of the picture reaches much farther over the table than its radius.
+  const isNearObject = (pixel: Pixel) => {
+    const point = pixelToPlane(camera, pixel, table.heightMetres);
+    return point !== undefined && distanceBetween(point, place) < radius;
+  };
+  const edge = { ...findTableEdge(image, region, isNearObject), region };
   const view = { image, camera, object: { blob, place }, edge };
   const [a, b] = edge.line?.map((end) => pixelToPlane(camera, end, table.heightMetres)) ?? [];
   if (!a || !b) return view;

@@ -57,8 +57,10 @@ export function learnTurning(
   keepCritic();
   for (let epoch = 0; epoch <= epochCount; epoch++) {
     for (const start of epoch > 0 ? train : []) {
-      practise(start);
-      if (++samples === 1 || samples === 500) keepCritic();
+      const { steps, reached } = practise(start);
+      // A sample that starts at the goal, or never gets there, leaves the critic blank.
+      const isFirstLesson = history.critics.length === 1 && reached && steps > 0;
+      if (++samples === 500 || isFirstLesson) keepCritic();
     }
     history.epochs.push({ epoch, train: score(network, train, random), test: score(network, test, random) });
     onProgress?.("learning to face the landmark", epoch, epochCount);

@@ -18,6 +18,8 @@ const kernel: KernelModule<{
 }> = { binary };
 
 const SIDE = 16;
+/** Shadows, legs and the robot itself all crowd into the bins near black, so colours below this count for less. */
+const DARK_LEVEL = 64;
 
 const allocate = (bytes: number, words: number) =>
   createWorkspace(kernel, {
@@ -46,10 +48,12 @@ export function commonestColour(image: Image, region: Mask): Colour {
 
   // A colour that straddles bins would lose to a rarer one that does not, so each bin counts with its neighbours.
   let best = [0, 0, 0, 0];
+  let bestScore = 0;
   for (let bin = 0; bin < SIDE ** 3; bin++) {
-    if (27 * bins[4 * bin] <= best[0]) continue;
+    if (27 * bins[4 * bin] <= bestScore) continue;
     const totals = totalAround(bins, bin);
-    if (totals[0] > best[0]) best = totals;
+    const score = Math.min(totals[0], Math.max(totals[1], totals[2], totals[3]) / DARK_LEVEL);
+    if (score > bestScore) [best, bestScore] = [totals, score];
   }
   const count = Math.max(best[0], 1);
   return [best[1] / count, best[2] / count, best[3] / count];

@@ -20,7 +20,7 @@ const TRIES = 200;
  * The table's edge is where the commonest colour, the table's or the carpet's, ends (Muse et al., section 2.3).
  * The paper's drawing has one edge. Real pictures have many, so the longest straight one is found by RANSAC.
  */
-export function findTableEdge(image: Image, region: Mask): TableEdge {
+export function findTableEdge(image: Image, region: Mask, mayBeEdge = (_: Pixel) => true): TableEdge {
   const grain = Math.ceil(Math.max(image.width, image.height) / 640);
   const common = matchColour(image, region, {
     colour: commonestColour(image, region),
@@ -30,7 +30,7 @@ export function findTableEdge(image: Image, region: Mask): TableEdge {
   const remainder = open(subtract(region, common), 2 * grain);
   // Where the region itself ends is no edge of anything.
   const edges = subtract(outline(remainder), subtract(region, erode(region, 4 * grain)));
-  const points = largestLine(pixelsOf(edges), 1.5 * grain);
+  const points = largestLine(pixelsOf(edges).filter(mayBeEdge), 1.5 * grain);
   return { remainder, edges, line: points.length >= 40 * grain ? fitSegment(points) : undefined };
 }
 

@@ -22,8 +22,6 @@ const METRES_PER_SECOND_SQUARED = 1;
 const RADIANS_PER_SECOND_SQUARED = 4;
 /** The base stops by itself when commands do. */
 const COMMAND_TIMEOUT_SECONDS = 0.5;
-/** The table beams run across the front, this far ahead of it. */
-const BEAM_METRES = 0.06;
 /** How far the orange may be from the point between the fingers, along them and across them. */
 const GRASP_METRES = { along: 0.03, across: 0.02 };
 const GRIP_STEPS = 10;
@@ -70,7 +68,8 @@ export class SimulatedRobot implements Robot {
     this.step();
     const { timeSeconds, odometry, bumped, truth } = this;
     const body = this.bodyAt(truth.pose);
-    const beams = { ...body, ...fromFrame(body, { x: (body.length + BEAM_METRES) / 2, y: 0 }), length: BEAM_METRES };
+    const { beamMetres } = this.rig.settings.body;
+    const beams = { ...body, ...fromFrame(body, { x: (body.length + beamMetres) / 2, y: 0 }), length: beamMetres };
     const tableHeight = this.rig.settings.table.heightMetres;
     const beamsBroken = this.solids.some((solid) => solid.top >= tableHeight && overlap(beams, solid));
     return { timeSeconds, odometry, bumped, beamsBroken, holding: truth.holding };
