@@ -10,10 +10,16 @@ const BLOCK_VALUES = 2 ** 21;
 export function viterbi(hmm: Hmm, logScores: Matrix): { path: Int32Array; logProbability: number } {
   const trellis = new Trellis(hmm, "best");
   const path = new Int32Array(logScores.rows);
-  const logProbability = sweep(trellis, logScores, (frame, logDelta) => {
-    path[frame] = frame === path.length - 1 ? argmax(logDelta) : trellis.bestPredecessor(logDelta, path[frame + 1]);
+  let logEnding = 0;
+  const logScale = sweep(trellis, logScores, (frame, logDelta) => {
+    if (frame < path.length - 1) path[frame] = trellis.bestPredecessor(logDelta, path[frame + 1]);
+    else {
+      const logEndings = logDelta.map((value, s) => value + trellis.logEnd[s]);
+      path[frame] = argmax(logEndings);
+      logEnding = logEndings[path[frame]];
+    }
   });
-  return { path, logProbability };
+  return { path, logProbability: logScale + logEnding };
 }
 
 /**
@@ -45,9 +51,10 @@ export interface SmoothedFrame {
 export function smooth(hmm: Hmm, logScores: Matrix, visit: (frame: SmoothedFrame) => void): number {
   const trellis = new Trellis(hmm, "all");
   const logPosterior = new Float64Array(trellis.states);
-  let logBeta = new Float64Array(trellis.states);
+  let logBeta = trellis.logEnd.slice();
   let logLater = new Float64Array(trellis.states);
-  return sweep(trellis, logScores, (frame, logAlpha) => {
+  let logEnding = 0;
+  const logScale = sweep(trellis, logScores, (frame, logAlpha) => {
     const isLast = frame === logScores.rows - 1;
     if (!isLast) {
       [logLater, logBeta] = [logBeta, logLater];
@@ -56,8 +63,10 @@ export function smooth(hmm: Hmm, logScores: Matrix, visit: (frame: SmoothedFrame
     for (let s = 0; s < trellis.states; s++) logPosterior[s] = logAlpha[s] + logBeta[s];
     const logTotal = logSumExp(logPosterior);
     for (let s = 0; s < trellis.states; s++) logPosterior[s] -= logTotal;
+    if (isLast) logEnding = logTotal;
     visit({ frame, logPosterior, logBeta, logLater: isLast ? undefined : logLater });
   });
+  return logScale + logEnding;
 }
 
 /** Runs forward, then hands each frame's values to `visit` from last to first. Returns the total of the log scales. */

@@ -10,8 +10,10 @@ export interface Transition {
  */
 export interface Hmm {
   start: number[];
-  /** Only those that can happen. The ones out of each state add up to 1. */
+  /** Only those that can happen. The ones out of a state add up to 1, less any chance of stopping there. */
   transitions: Transition[];
+  /** How likely a sequence is to stop in each state, up to a common factor. Alike for all by default. */
+  end?: number[];
   /** The column of the scores that each state reads; several may share one. By default, state i reads column i. */
   emits?: number[];
   /** The chance, at each frame, of ignoring the transitions and landing in any state. 0 by default. */

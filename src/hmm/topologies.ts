@@ -3,19 +3,19 @@ import { range } from "../numeric/statistics.ts";
 import { type Hmm, normaliseTransitions } from "./model.ts";
 
 /** Any state may follow any other. `emits` gives each state's column of the scores. */
-export function ergodic(emits: number[]): Hmm {
+export function ergodic(emits: number[]): Hmm & { emits: number[] } {
   const states = range(emits.length);
   const all = states.flatMap((from) => states.map((to) => ({ from, to, probability: 1 / states.length })));
   return { start: states.map(() => 1 / states.length), transitions: all, emits };
 }
 
 /** One state after another, never back. */
-export function leftRight(emits: number[]): Hmm {
+export function leftRight(emits: number[]): Hmm & { emits: number[] } {
   return parallelPaths([emits]);
 }
 
 /** Left-right paths that share their states for as long as they begin alike. */
-export function parallelPaths(paths: number[][]): Hmm {
+export function parallelPaths(paths: number[][]): Hmm & { emits: number[] } {
   const emits: number[] = [];
   const parents: number[] = [];
   for (const path of paths) {

@@ -19,6 +19,7 @@ const NEGLIGIBLE = -37;
 
 export class Trellis {
   readonly states: number;
+  readonly logEnd: Float64Array;
   private readonly paths: Paths;
   private readonly emits: Int32Array;
   private readonly logStart: Float64Array;
@@ -26,11 +27,12 @@ export class Trellis {
   private readonly incoming: Edges;
   private readonly outgoing: Edges;
 
-  constructor({ start, transitions, emits, jump = 0 }: Hmm, paths: Paths) {
+  constructor({ start, end, transitions, emits, jump = 0 }: Hmm, paths: Paths) {
     this.states = start.length;
     this.paths = paths;
     this.emits = Int32Array.from(emits ?? range(start.length));
     this.logStart = Float64Array.from(start, Math.log);
+    this.logEnd = this.logStart.map((_, s) => Math.log(end?.[s] ?? 1));
     this.logJump = Math.log(jump / start.length);
     // A sum gets every jump from the shared term. A best path takes one edge, which must then hold its own jump.
     const ownJump = paths === "best" ? jump / start.length : 0;

@@ -32,3 +32,7 @@ export function selectRows(matrix: Matrix, rows: readonly number[]): Matrix<Floa
     matrix.columns,
   );
 }
+
+export function inFloat32(matrix: Matrix): Matrix<Float32Array> {
+  return { ...matrix, data: Float32Array.from(matrix.data) };
+}

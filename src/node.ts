@@ -1,0 +1,4 @@
+export { readModel, writeModel } from "./formats/model.ts";
+export { type ReadOptions, readRecordings } from "./formats/recordings.ts";
+export * from "./index.ts";
+export { type PegFault, type PegOptions, type PegRun, simulatePegInHole } from "./simulation/peg/simulate.ts";

@@ -1,0 +1,44 @@
+/**
+ * Makes a decoder's probability mean what it says: a logistic curve (Platt 1999) fitted on held-out recordings.
+ * A prior holds the curve near the identity when there is little to fit it on, and it always rises.
+ */
+import { clamp } from "../numeric/statistics.ts";
+
+export interface Calibration {
+  slope: number;
+  intercept: number;
+}
+
+export const UNCALIBRATED: Calibration = { slope: 1, intercept: 0 };
+const LEAST_SLOPE = 0.15;
+
+function logit(probability: number): number {
+  const bounded = clamp(probability, 1e-4, 1 - 1e-4);
+  return Math.log(bounded / (1 - bounded));
+}
+
+export function calibrate({ slope, intercept }: Calibration, probability: number): number {
+  return 1 / (1 + Math.exp(-(slope * logit(probability) + intercept)));
+}
+
+/** Neighbouring frames err together, so the outcomes count as only `independent` observations in all. */
+export function fitCalibration(
+  outcomes: { probability: number; isRight: boolean }[],
+  independent: number,
+): Calibration {
+  const weight = independent / outcomes.length;
+  const fit = { ...UNCALIBRATED };
+  // Newton's method on one parameter at a time, with a unit normal prior on each.
+  for (let round = 0; round < 80; round++) {
+    const name = round % 2 ? "slope" : "intercept";
+    let [gradient, curvature] = [UNCALIBRATED[name] - fit[name], 1];
+    for (const { probability, isRight } of outcomes) {
+      const [input, predicted] = [name === "slope" ? logit(probability) : 1, calibrate(fit, probability)];
+      gradient += weight * input * (Number(isRight) - predicted);
+      curvature += weight * input ** 2 * predicted * (1 - predicted);
+    }
+    fit[name] += clamp(gradient / curvature, -0.3, 0.3);
+    fit.slope = Math.max(fit.slope, LEAST_SLOPE);
+  }
+  return fit;
+}

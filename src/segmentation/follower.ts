@@ -1,0 +1,103 @@
+/**
+ * Chooses a label for each frame from the past alone, or from a bounded stretch of the future as well.
+ * With the Viterbi decoder it is the paper's VC (Castellani et al., equation 4).
+ */
+import { OnlineDecoder } from "../hmm/filter.ts";
+import { Trellis } from "../hmm/trellis.ts";
+import { type Matrix, rowOf } from "../numeric/matrix.ts";
+import { argmax, sum } from "../numeric/statistics.ts";
+import type { Labeller, Place } from "./model.ts";
+
+export interface Verdict {
+  label: number;
+  /** The decoder's own, before calibration. */
+  probability: number;
+}
+
+/** The newest frame's features already sum up the recent past, so its scores count this many times more. */
+const NEWEST_FRAME_BOOST = 5;
+/** How far a sub-task must lead the present one to replace it: if it usually comes next, and if it does not. */
+const LEAD = { usual: 0.2, unusual: 0.7 };
+const USUAL_SHARE = 0.2;
+
+type Decoding = Pick<Labeller, "hmm" | "decoder" | "trust">;
+
+interface Pending {
+  time: number;
+  logValues: Float64Array;
+  logScores: Matrix<Float64Array>;
+}
+
+export class Follower {
+  private readonly labeller: Decoding;
+  private readonly places: Place[];
+  private readonly filter: OnlineDecoder;
+  private readonly trellis: Trellis;
+  private readonly lagSeconds: number;
+  private readonly onVerdict: (verdict: Verdict) => void;
+  private readonly pending: Pending[] = [];
+  private label = -1;
+
+  /** `onVerdict` is called once for each frame, in order, and knows nothing from over `lagSeconds` after that frame. */
+  constructor(labeller: Decoding, places: Place[], lagSeconds: number, onVerdict: (verdict: Verdict) => void) {
+    const paths = labeller.decoder === "viterbi" ? "best" : "all";
+    this.labeller = labeller;
+    this.places = places;
+    this.filter = new OnlineDecoder(labeller.hmm, paths);
+    this.trellis = new Trellis(labeller.hmm, paths);
+    this.lagSeconds = lagSeconds;
+    this.onVerdict = onVerdict;
+  }
+
+  /** Returns how much the log likelihood grew. */
+  step(time: number, logScores: Matrix<Float64Array>, frame = 0): number {
+    while (this.pending[0]?.time + this.lagSeconds < time) this.decide();
+    const gain = this.filter.step(logScores, frame);
+    const own = { rows: 1, columns: logScores.columns, data: rowOf(logScores, frame) };
+    this.pending.push({ time, logValues: this.filter.logValues.slice(), logScores: own });
+    if (this.lagSeconds === 0) this.decide();
+    return gain;
+  }
+
+  /** Decides the frames that are still waiting for their future. */
+  finish(): void {
+    while (this.pending.length > 0) this.decide();
+  }
+
+  private decide(): void {
+    const { hmm, decoder, trust } = this.labeller;
+    const { logValues, logScores } = this.pending[0];
+    // Frames that follow take over from the boost.
+    const boost = decoder === "posterior" ? Math.max(0, NEWEST_FRAME_BOOST - (this.pending.length - 1) / 2) : 0;
+    const logBeta = this.lookAhead();
+    for (let s = 0; s < logValues.length; s++)
+      logValues[s] += (logBeta?.[s] ?? 0) + boost * logScores.data[hmm.emits[s]];
+    const bestState = argmax(logValues);
+    const shares = new Float64Array(logScores.columns);
+    for (let s = 0; s < logValues.length; s++) shares[hmm.emits[s]] += Math.exp(logValues[s] - logValues[bestState]);
+    const total = sum(shares);
+
+    const best = decoder === "viterbi" ? hmm.emits[bestState] : argmax(shares);
+    const mayChange = decoder === "viterbi" || this.label < 0 || best === this.label;
+    if (mayChange || (shares[best] - shares[this.label]) / total > trust * this.leadNeeded(best)) this.label = best;
+    this.pending.shift();
+    this.onVerdict({ label: this.label, probability: shares[this.label] / total });
+  }
+
+  private lookAhead(): Float64Array | undefined {
+    if (this.pending.length === 1) return undefined;
+    let [logBeta, spare] = [new Float64Array(this.trellis.states), new Float64Array(this.trellis.states)];
+    for (let i = this.pending.length - 1; i > 0; i--) {
+      this.trellis.backward(logBeta, this.pending[i].logScores, 0, spare);
+      [logBeta, spare] = [spare, logBeta];
+    }
+    return logBeta;
+  }
+
+  private leadNeeded(label: number): number {
+    const moves = this.places.filter((place) => place.label === this.label).flatMap(({ next }) => next);
+    const there = moves.filter(({ place }) => this.places[place].label === label);
+    const [count, all] = [there, moves].map((some) => sum(some.map((move) => move.count)));
+    return count > USUAL_SHARE * all ? LEAD.usual : LEAD.unusual;
+  }
+}

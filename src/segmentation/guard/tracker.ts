@@ -1,0 +1,164 @@
+/**
+ * Finds the way through the guard's stages, in a demonstrated order and at a demonstrated pace, that strays least
+ * outside their envelopes. This is the paper's Guard, sampled Viterbi, with emissions that can say "none of these":
+ * a force that belongs elsewhere, a step out of order or a missing contact leaves no way that fits.
+ * It passes tokens (Young et al. 1989), because each way must carry its own time in a step and its own worst moment.
+ */
+import { type Matrix, rowOf } from "../../numeric/matrix.ts";
+import { rateOf } from "../features.ts";
+import { type Envelopes, rulerOf } from "./envelope.ts";
+
+/** In typical sub-tasks: how long the surprise is averaged over, and how far back a worst moment is kept. */
+const MEMORY = 0.2;
+const HINDSIGHT = 6;
+/** For moving on a stage, which settles ties, and for each frame by which a step ends too soon. */
+const COST = { advance: 0.02, hurry: 0.25 };
+/** In thresholds: one wild frame raises the alarm, but does not hold it for long. */
+const LARGEST_SURPRISE = 4;
+
+/** The best way into one stage. */
+interface Token {
+  /** In all, above the best token's. */
+  cost: number;
+  framesInStep: number;
+  /** The running mean of each frame's cost, and its highest value that has not been reported. */
+  surprise: number;
+  peak: number;
+  /** The frame that cost most on the way to that peak. */
+  worstCost: number;
+  worstFrame: number;
+  worstStage: number;
+  worstFramesInStep: number;
+}
+
+export interface Moment {
+  stage: number;
+  framesInStep: number;
+  row: Float32Array;
+  /** The cost of that frame in each stage, and of staying so long. */
+  distances: Float64Array;
+  overstay: number;
+}
+
+export class Tracker {
+  stage = 0;
+  private readonly envelopes: Envelopes;
+  private readonly ruler;
+  private readonly predecessors: number[][];
+  private readonly rate: number;
+  private readonly ceiling: number;
+  private readonly history: Matrix<Float32Array>;
+  private tokens: Token[];
+  private spare: Token[];
+  private frame = -1;
+  private reported: Token;
+
+  /** With a `threshold`, it finds its way again after an alarm, by a jump to whichever stage fits. */
+  constructor(envelopes: Envelopes, typicalFrames: number, { threshold = Infinity, startsAnywhere = false }) {
+    const { steps, stages, limits } = envelopes;
+    this.envelopes = envelopes;
+    this.ruler = rulerOf(envelopes);
+    this.rate = rateOf(MEMORY * typicalFrames);
+    this.ceiling = LARGEST_SURPRISE * threshold;
+    const rows = Math.ceil(HINDSIGHT * typicalFrames);
+    this.history = { rows, columns: limits.columns, data: new Float32Array(rows * limits.columns) };
+    this.predecessors = stages.map((step, s) =>
+      stages[s - 1] === step
+        ? [s - 1]
+        : steps.flatMap(({ next }, before) => (next.includes(step) ? [stages.lastIndexOf(before)] : [])),
+    );
+    this.tokens = stages.map((step) => ({
+      cost: steps[step].isFirst || startsAnywhere ? 0 : Infinity,
+      framesInStep: 0,
+      surprise: 0,
+      peak: 0,
+      worstCost: 0,
+      worstFrame: 0,
+      worstStage: 0,
+      worstFramesInStep: 0,
+    }));
+    this.spare = this.tokens.map((token) => ({ ...token }));
+    this.reported = { ...this.tokens[0] };
+  }
+
+  /** Returns the surprise of the best way. If another way has just become the best, that is its worst in hindsight. */
+  step(row: Float32Array): number {
+    const { rate, ceiling, tokens, spare } = this;
+    const distances = this.ruler(row);
+    rowOf(this.history, ++this.frame % this.history.rows).set(row);
+    let best = 0;
+    for (let s = 0; s < tokens.length; s++) {
+      const token = spare[s];
+      const toll = this.enter(s, token);
+      const cost = Math.min(toll + distances[s] + this.overstay(s, token.framesInStep), ceiling / rate);
+      token.cost += cost - toll;
+      token.surprise = Math.min(token.surprise + rate * (cost - token.surprise), ceiling);
+      const isStale = this.frame - token.worstFrame >= this.history.rows;
+      // With no peak waiting to be reported, the worst frame fades as it does in the surprise.
+      if (token.peak <= token.surprise) token.worstCost *= 1 - rate;
+      if (isStale || cost >= token.worstCost) {
+        token.worstCost = cost;
+        token.worstFrame = this.frame;
+        token.worstStage = s;
+        token.worstFramesInStep = token.framesInStep;
+      }
+      if (isStale || token.surprise > token.peak) token.peak = token.surprise;
+      if (token.cost < spare[best].cost) best = s;
+    }
+    const least = spare[best].cost;
+    for (const token of spare) token.cost -= least;
+    [this.tokens, this.spare, this.stage] = [spare, tokens, best];
+    copy(spare[best], this.reported);
+    spare[best].peak = 0;
+    return this.reported.peak;
+  }
+
+  /** Call while an alarm lasts, so that no other way reports the same trouble again. */
+  forgetPeaks(): void {
+    for (const token of this.tokens) token.peak = 0;
+  }
+
+  /** What lies behind the last surprise. */
+  worstMoment(): Moment {
+    const { worstFrame, worstStage: stage, worstFramesInStep: framesInStep } = this.reported;
+    const row = rowOf(this.history, worstFrame % this.history.rows);
+    return { stage, framesInStep, row, distances: this.ruler(row), overstay: this.overstay(stage, framesInStep) };
+  }
+
+  /** Makes `token` the cheapest arrival in stage `s`. Returns what the move itself cost. */
+  private enter(s: number, token: Token): number {
+    const { steps, stages } = this.envelopes;
+    let [from, toll] = [s, 0];
+    for (const before of this.predecessors[s]) {
+      const { cost, framesInStep } = this.tokens[before];
+      // A recording may begin part-way through its first step.
+      const isWhole = stages[before] !== stages[s] && framesInStep < this.frame;
+      const price =
+        COST.advance +
+        (isWhole ? COST.hurry * Math.max(0, (steps[stages[before]].frames?.least ?? 0) - framesInStep) : 0);
+      if (cost + price < this.tokens[from].cost + toll) [from, toll] = [before, price];
+    }
+    const jump = (2 * this.ceiling) / this.rate;
+    const jumps = this.tokens[from].cost + toll > jump;
+    copy(this.tokens[jumps ? this.stage : from], token);
+    token.cost += jumps ? jump : toll;
+    token.framesInStep = jumps || stages[from] !== stages[s] ? 1 : token.framesInStep + 1;
+    return jumps ? 0 : toll;
+  }
+
+  private overstay(stage: number, framesInStep: number): number {
+    const { frames } = this.envelopes.steps[this.envelopes.stages[stage]];
+    return frames && framesInStep > frames.most ? (framesInStep - frames.most) / frames.scale : 0;
+  }
+}
+
+function copy(source: Token, target: Token): void {
+  target.cost = source.cost;
+  target.framesInStep = source.framesInStep;
+  target.surprise = source.surprise;
+  target.peak = source.peak;
+  target.worstCost = source.worstCost;
+  target.worstFrame = source.worstFrame;
+  target.worstStage = source.worstStage;
+  target.worstFramesInStep = source.worstFramesInStep;
+}

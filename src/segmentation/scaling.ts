@@ -1,0 +1,23 @@
+/** Each feature is centred, divided by its spread, squashed into (-1, 1) so that no outlier rules, and weighted. */
+export interface Scaling {
+  centres: number[];
+  spreads: number[];
+  weights: number[];
+}
+
+/** In place. A missing feature is put at its centre. Returns the share of the squared weight that was not missing. */
+export function scaleRow(row: Float64Array, scaling: Scaling | undefined): number {
+  let [all, missing] = [0, 0];
+  for (let k = 0; k < row.length; k++) {
+    const weight = scaling ? scaling.weights[k] : 1;
+    all += weight * weight;
+    if (Number.isNaN(row[k])) {
+      missing += weight * weight;
+      row[k] = 0;
+    } else if (scaling) {
+      const distance = row[k] - scaling.centres[k];
+      row[k] = (weight * distance) / (scaling.spreads[k] + Math.abs(distance));
+    }
+  }
+  return all > 0 ? 1 - missing / all : 0;
+}

@@ -1,0 +1,87 @@
+/**
+ * Chooses the frames that the SVMs train on. With context features, most come from virtual demonstrations: copies
+ * played at another speed, with other gains and offsets, and sometimes cut short. That is the idea of virtual support
+ * vectors (Burges and Schölkopf 1997), which the paper names as its next step, applied to whole recordings.
+ */
+import { createMatrix, type Matrix, matrixOf, rowOf } from "../../numeric/matrix.ts";
+import type { Random } from "../../numeric/random.ts";
+import { clamp, range, sum } from "../../numeric/statistics.ts";
+import { type FeatureSet, forEachFeatureBlock } from "../features.ts";
+import { UNLABELLED } from "./demonstrations.ts";
+
+/** Standard deviations: of the log of the speed and of the gains, and of the offsets in each channel's own. */
+const WARP = { speed: 0.4, sharedGain: 0.35, gain: 0.35, offset: 0.7 };
+const CUT = { chance: 0.2, most: 0.5 };
+/** Virtual frames to draw from for each example, and the most copies of one demonstration. */
+const POOL = { perExample: 5, copies: 12 };
+
+export interface Take {
+  frames: Matrix<Float64Array>;
+  labels: Int32Array;
+  /** The fold in which each frame is held out. */
+  folds: Int32Array;
+}
+
+export interface Examples {
+  points: Matrix<Float64Array>;
+  labels: number[];
+  folds: number[];
+}
+
+export function withVirtualTakes(takes: Take[], examples: number, random: Random): Take[] {
+  const labelled = sum(takes.map(({ labels }) => labels.filter((label) => label !== UNLABELLED).length));
+  const copies = clamp(Math.round((POOL.perExample * examples) / labelled), 1, POOL.copies);
+  return [...takes, ...range(copies).flatMap(() => takes.map((take) => warp(take, random)))];
+}
+
+function warp({ frames, labels, folds }: Take, random: Random): Take {
+  const cut = () => (random.next() < CUT.chance ? random.uniform(0, CUT.most) * (frames.rows - 1) : 0);
+  const [first, last, step] = [cut(), frames.rows - 1 - cut(), Math.exp(random.normal(0, WARP.speed))];
+  const places = range(1 + Math.floor((last - first) / step)).map((i) => first + i * step);
+  const shared = random.normal(0, WARP.sharedGain);
+  const gains = range(frames.columns).map(() => Math.exp(random.normal(shared, WARP.gain)));
+  const offsets = gains.map(() => random.normal(0, WARP.offset));
+  const warped = createMatrix(places.length, frames.columns);
+  for (const [i, place] of places.entries()) {
+    const [before, after] = [
+      rowOf(frames, Math.floor(place)),
+      rowOf(frames, Math.min(Math.ceil(place), frames.rows - 1)),
+    ];
+    for (let c = 0; c < frames.columns; c++) {
+      warped.data[i * frames.columns + c] = offsets[c] + gains[c] * (before[c] + (place % 1) * (after[c] - before[c]));
+    }
+  }
+  const nearest = (values: Int32Array) => Int32Array.from(places, (place) => values[Math.round(place)]);
+  return { frames: warped, labels: nearest(labels), folds: nearest(folds) };
+}
+
+/** About `most` labelled frames, evenly spread, with each label's share going by the square root of its frames. */
+export function chooseExamples(takes: Take[], features: FeatureSet, labelCount: number, most: number): Examples {
+  const counts = range(labelCount).map(() => 0);
+  for (const { labels } of takes) for (const label of labels) if (label !== UNLABELLED) counts[label]++;
+  let [low, high] = [0, most];
+  for (let i = 0; i < 40; i++) {
+    const middle = (low + high) / 2;
+    if (sum(counts.map((count) => Math.min(count, middle * Math.sqrt(count)))) > most) high = middle;
+    else low = middle;
+  }
+  const rates = counts.map((count) => Math.min(1, low / Math.sqrt(count)));
+  const credit = rates.map((rate) => 1 - rate / 2);
+
+  const [rows, labels, folds]: [Float64Array[], number[], number[]] = [[], [], []];
+  for (const take of takes) {
+    forEachFeatureBlock(features, take.frames, (block, first) => {
+      for (let i = 0; i < block.rows; i++) {
+        const label = take.labels[first + i];
+        if (label === UNLABELLED) continue;
+        credit[label] += rates[label];
+        if (credit[label] < 1 || rowOf(block, i).every(Number.isNaN)) continue;
+        credit[label] %= 1;
+        rows.push(rowOf(block, i).slice());
+        labels.push(label);
+        folds.push(take.folds[first + i]);
+      }
+    });
+  }
+  return { points: matrixOf(rows), labels, folds };
+}

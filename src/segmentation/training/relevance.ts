@@ -1,0 +1,78 @@
+/**
+ * Learns the scaling of the features. An RBF kernel suffers from every feature that does not matter, so a small first
+ * set of SVMs is trained, and each feature is then weighted by how much their decisions depend on it: one step of a
+ * recursive feature machine (Radhakrishnan et al. 2024), on the diagonal only.
+ */
+import { columnOf, type Matrix, rowOf, selectRows } from "../../numeric/matrix.ts";
+import { deviation, mean, median, range, sum } from "../../numeric/statistics.ts";
+import { sensitivity } from "../../svm/sensitivity.ts";
+import { type SvmOptions, trainOneVsAll } from "../../svm/train.ts";
+import { type FeatureKind, type FeatureSet, featureKinds } from "../features.ts";
+import { type Scaling, scaleRow } from "../scaling.ts";
+import type { Examples } from "./examples.ts";
+
+/** Levels carry over least from one operator or sensor to the next, and speeds most. */
+const FIRST_WEIGHTS: Record<FeatureKind, number> = { level: 0.8, offset: 1, trend: 1, speed: 1.3 };
+const PILOT = { examples: 1000, probes: 128 };
+/** No feature's importance falls below this share of the mean. */
+const LEAST_IMPORTANCE = 0.02;
+
+export function learnScaling(examples: Examples, features: FeatureSet, svm: SvmOptions): Scaling {
+  const picks = evenly(examples.points.rows, PILOT.examples);
+  const [pilot, labels] = [selectRows(examples.points, picks), picks.map((i) => examples.labels[i])];
+  const columns = range(pilot.columns).map((k) => columnOf(pilot, k).filter((value) => !Number.isNaN(value)));
+  const centres = columns.map((values) => median(values) || 0);
+  const spreads = columns.map((values, k) =>
+    Math.max(mean(values.map((value) => Math.abs(value - centres[k]))) || 0, 1e-6),
+  );
+  scaleRows(pilot, { centres, spreads, weights: centres.map(() => 1) });
+
+  const kinds = featureKinds(features);
+  const squashed = centres.map((_, k) => columnOf(pilot, k));
+  const deviations = squashed.map(deviation);
+  // The squared shares add up to 1, so that the points' total variance is 1 however many features there are.
+  const weightsOf = (shares: number[]) => {
+    const total = Math.sqrt(sum(shares.map((share) => share ** 2))) || 1;
+    return shares.map((share, k) => (share > 0 ? share / total / deviations[k] : 0));
+  };
+  const shares = squashed.map((values, k) =>
+    deviations[k] > 1e-3
+      ? FIRST_WEIGHTS[kinds[k % kinds.length]] * (explainedShare(values, labels) + 0.005) ** 0.15
+      : 0,
+  );
+  const first = weightsOf(shares);
+  for (let i = 0; i < pilot.data.length; i++) pilot.data[i] *= first[i % pilot.columns];
+  const importance = sensitivity(
+    trainOneVsAll(pilot, labels, svm),
+    selectRows(pilot, evenly(pilot.rows, PILOT.probes)),
+  );
+  const usual = mean(importance) || 1;
+  return {
+    centres,
+    spreads,
+    weights: weightsOf(shares.map((share, k) => share * Math.sqrt(importance[k] / usual + LEAST_IMPORTANCE))),
+  };
+}
+
+export function scaleRows(points: Matrix<Float64Array>, scaling: Scaling | undefined): void {
+  for (let i = 0; i < points.rows; i++) scaleRow(rowOf(points, i), scaling);
+}
+
+/** At most `most` of the indices below `count`, evenly spaced. */
+export function evenly(count: number, most: number): number[] {
+  const taken = Math.min(count, most);
+  return range(taken).map((i) => Math.floor((i * count) / taken));
+}
+
+/** The share of the variance that lies between the labels' means. */
+function explainedShare(values: Float64Array, labels: number[]): number {
+  const centre = mean(values);
+  const [sums, counts]: number[][] = [[], []];
+  for (const [i, label] of labels.entries()) {
+    sums[label] = (sums[label] ?? 0) + values[i] - centre;
+    counts[label] = (counts[label] ?? 0) + 1;
+  }
+  return (
+    sums.reduce((total, each, label) => total + each ** 2 / counts[label], 0) / (values.length * deviation(values) ** 2)
+  );
+}

@@ -1,0 +1,40 @@
+import { type Matrix, rowOf } from "../numeric/matrix.ts";
+import { range } from "../numeric/statistics.ts";
+import { BLOCK_ROWS, createKernelBlocks, paddedLength } from "./kernel.ts";
+import type { Machines } from "./machines.ts";
+
+/**
+ * How much the decisions depend on each coordinate: the squared gradient of equation 1, summed over machines and over
+ * `points`. This is the diagonal of the average gradient outer product of Radhakrishnan et al. 2024.
+ */
+export function sensitivity({ gamma, vectors, coefficients }: Machines, points: Matrix): Float64Array {
+  const [length, width] = [paddedLength(vectors.rows), paddedLength(vectors.columns)];
+  const { kernels, arrays, compute } = createKernelBlocks(vectors, gamma, {
+    rows: [Float32Array, BLOCK_ROWS * length],
+    support: [Float32Array, vectors.rows * width],
+    gradient: [Float32Array, width],
+  });
+  const { rows, support, gradient } = arrays;
+  for (let i = 0; i < vectors.rows; i++) support.set(rowOf(vectors, i), i * width);
+  const totals = new Float64Array(vectors.columns);
+  for (let first = 0; first < points.rows; first += BLOCK_ROWS) {
+    const block = range(Math.min(BLOCK_ROWS, points.rows - first)).map((i) => rowOf(points, first + i));
+    compute(
+      block,
+      block.map((_, i) => rows.byteOffset + 4 * i * length),
+    );
+    for (const [p, point] of block.entries()) {
+      for (let m = 0; m < coefficients.rows; m++) {
+        gradient.fill(0);
+        let pull = 0;
+        for (let i = 0; i < vectors.rows; i++) {
+          const weight = coefficients.data[m * vectors.rows + i] * rows[p * length + i];
+          if (weight !== 0) kernels.subtractRow(gradient.byteOffset, support.byteOffset + 4 * i * width, weight, width);
+          pull += weight;
+        }
+        for (let k = 0; k < totals.length; k++) totals[k] += (2 * gamma * (gradient[k] + pull * point[k])) ** 2;
+      }
+    }
+  }
+  return totals;
+}
