@@ -1,4 +1,5 @@
 export { readModel, writeModel } from "./formats/model.ts";
 export { type ReadOptions, readRecordings } from "./formats/recordings.ts";
 export * from "./index.ts";
-export { type PegFault, type PegOptions, type PegRun, simulatePegInHole } from "./simulation/peg/simulate.ts";
+export type { PegFault } from "./simulation/peg/faults.ts";
+export { type PegOptions, type PegRun, simulatePegInHole } from "./simulation/peg/simulate.ts";

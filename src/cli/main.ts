@@ -2,12 +2,21 @@
 import { createRequire } from "node:module";
 import { Command, CommanderError } from "commander";
 import { DockhandError } from "../errors.ts";
+import { seedArgument } from "./arguments.ts";
 import { addDockCommands } from "./dock/index.ts";
+import { addSegmentationCommands } from "./segmentation/index.ts";
 import { note } from "./terminal.ts";
 
 const { version, description } = createRequire(import.meta.url)("../../package.json");
 const program = new Command("dockhand").description(description).version(version).exitOverride();
 
+program
+  .command("demo")
+  .description("run both halves on simulated data and write a report")
+  .option("-o, --output <folder>", "where to write report.html", "dockhand-demo")
+  .option("--seed <number>", "decides the operators and the office", seedArgument, 1)
+  .action(async (options) => (await import("./demo.ts")).demo(options));
+addSegmentationCommands(program);
 addDockCommands(program);
 
 // A reader that has seen enough, such as `head`, is no failure.

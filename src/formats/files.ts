@@ -46,6 +46,16 @@ export async function readJson(path: string): Promise<unknown> {
   }
 }
 
+/** Refuses to write at `path` if a file is there that `isOurs` does not know by its text, such as a user's recording. */
+export async function checkReplaceable(path: string, title: string, isOurs: (text: string) => boolean): Promise<void> {
+  const existing = await stat(path).catch(() => undefined);
+  if (!existing?.isFile() || existing.size === 0 || isOurs(new TextDecoder().decode(await readBytes(path)))) return;
+  throw new DockhandError(
+    "unwritable-file",
+    `${path} exists and is not ${title}, so it is left alone. Choose another place, or remove it.`,
+  );
+}
+
 /** The file appears whole or not at all. Missing folders are made. */
 export async function writeAtomically(path: string, content: string | Uint8Array): Promise<void> {
   const { default: write } = await import("write-file-atomic");

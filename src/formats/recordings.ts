@@ -25,7 +25,8 @@ export interface Source {
 const TABLE_ENDING = /\.(csv|tsv)$/i;
 const TEXT_ENDING = /\.(txt|dat)$/i;
 const SPAN_ENDING = /\.(labels|suggested)\.csv$/i;
-const PREDICTIONS = /^time,label,confidence,guard,alarm\r?\n/;
+/** How `segment --format samples` begins its files. */
+export const PREDICTIONS = /^time,label,confidence,guard,alarm\r?\n/;
 
 /** Every recording in the given files and folders, each folder's in name order. */
 export async function readRecordings(

@@ -1,3 +1,4 @@
+import { toByteArray } from "base64-js";
 import { DockhandError } from "../errors.ts";
 
 const PAGE_BYTES = 65536;
@@ -48,7 +49,7 @@ export interface KernelModule<Kernels> {
 }
 
 function compile(binary: string): WebAssembly.Module {
-  const module = modules.get(binary) ?? new WebAssembly.Module(Uint8Array.from(atob(binary), (c) => c.charCodeAt(0)));
+  const module = modules.get(binary) ?? new WebAssembly.Module(toByteArray(binary) as BufferSource);
   modules.set(binary, module);
   return module;
 }

@@ -3,6 +3,7 @@ import { range } from "../numeric/statistics.ts";
 import type { Recording } from "../recording/recording.ts";
 import { compare, type Diagnosis, diagnose } from "./diagnostics.ts";
 import { type Scores, score } from "./metrics.ts";
+import type { LabellingModel } from "./model.ts";
 import { type Labelling, label } from "./segment.ts";
 import { type TrainOptions, trainLabellers } from "./train.ts";
 import { evenly } from "./training/relevance.ts";
@@ -57,20 +58,27 @@ export function evaluate(recordings: Recording[], options: EvaluateOptions = {})
       evenly(others.length, demos).map((i) => others[i]),
       { ...options, onProgress: undefined },
     );
-    return tested.map((recording) => {
-      const scored = (labelling: Labelling) => ({ ...labelling, ...score([compare({ recording, labelling })]) });
-      return {
-        recording,
-        fold,
-        offline: scored(label(model, recording, {})),
-        live: scored(label(model, recording, { live: true, lagSeconds })),
-      };
-    });
+    return tested.map((recording) => testRun(model, recording, fold, lagSeconds));
   });
   return summarise(runs);
 }
 
-export function summarise(runs: EvaluatedRun[]): Evaluation {
+/** Scores a trained model on labelled recordings, which it should not have been trained on. */
+export function evaluateModel(model: LabellingModel, recordings: Recording[]): Evaluation {
+  return summarise(recordings.map((recording) => testRun(model, recording, 0)));
+}
+
+function testRun(model: LabellingModel, recording: Recording, fold: number, lagSeconds?: number): EvaluatedRun {
+  const scored = (labelling: Labelling) => ({ ...labelling, ...score([compare({ recording, labelling })]) });
+  return {
+    recording,
+    fold,
+    offline: scored(label(model, recording, {})),
+    live: scored(label(model, recording, { live: true, lagSeconds })),
+  };
+}
+
+function summarise(runs: EvaluatedRun[]): Evaluation {
   const diagnosis = (mode: "offline" | "live") =>
     diagnose(runs.map((run) => ({ recording: run.recording, labelling: run[mode] })));
   return { offline: diagnosis("offline"), live: diagnosis("live"), runs };

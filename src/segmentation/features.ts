@@ -54,7 +54,7 @@ class Trends {
       previous[c] = value;
       for (let k = 0, m = c * SCALES; k < SCALES; k++, m++) {
         const isTrend = k < TREND_SCALES.length;
-        means[m] += (rates[k] > least ? rates[k] : least) * ((isTrend ? value : speed) - means[m]);
+        means[m] += Math.max(rates[k], least) * ((isTrend ? value : speed) - means[m]);
         target[at + k] = isTrend ? value - means[m] : Math.sqrt(means[m]);
       }
     }

@@ -63,7 +63,10 @@ export class Framer {
   /** Takes one row, with NaN where a channel has no sample. The first sample at or after a frame's time closes it. */
   push(time: number, values: ArrayLike<number>): void {
     const { row, signals } = this;
-    if (Number.isNaN(this.origin)) this.lastTimes.fill((this.origin = time));
+    if (Number.isNaN(this.origin)) {
+      this.origin = time;
+      this.lastTimes.fill(time);
+    }
     for (let c = 0; c < row.length; c++) row[c] = Number.isFinite(values[c]) ? values[c] : Number.NaN;
     this.unwrap(row);
     for (let c = 0; c < row.length; c++)

@@ -8,6 +8,9 @@ const DELIMITERS = [",", ";", "\t", "|", " "];
 /** The layout is judged from this much of the top. */
 const SAMPLE = { rows: 100, characters: 2 ** 20 };
 
+/** A comment mark, or a byte-order mark that some earlier tool misread and saved as part of a column's name. */
+const HEADER_DEBRIS = /^(#\s*|ï»¿)/;
+
 /** Gets the trimmed cells of a row, and the row's number as a spreadsheet shows it. */
 type Visit = (cells: string[], row: number) => void;
 
@@ -87,7 +90,7 @@ function findLayout(rows: string[][]) {
   const candidates = above.filter((cells) => 2 * cells.filter(Boolean).length >= width && cells.length >= width - 1);
   const names = (cells: string[]) => new Set(cells.slice(0, width).filter((cell) => cell && !isValue(cell))).size;
   const place = argmax(candidates.map((cells) => names(cells) - (cells.length === width ? 0 : 1.5)));
-  const header = candidates.at(place)?.map((name, c) => (c === 0 ? name.replace(/^#\s*/, "") : name));
+  const header = candidates.at(place)?.map((name) => name.replace(HEADER_DEBRIS, ""));
   return { header, units: candidates.at(place + 1), rowsAbove, width: Math.max(width, header?.length ?? 0) };
 }
 

@@ -1,4 +1,4 @@
-import type { Recording } from "../../recording/recording.ts";
+import { labelsAt, lastAtOrBefore, type Recording } from "../../recording/recording.ts";
 import { textCell } from "./cells.ts";
 import { formatStamp } from "./stamps.ts";
 
@@ -15,4 +15,17 @@ export function formatRows(
     (time, i) => `${formatStamp(time, clock)},${values.map((column) => cell(column[i])).join()}\n`,
   );
   return `time,${Object.keys(columns).map(textCell).join()}\n${lines.join("")}`;
+}
+
+/** Every channel, and the labels. */
+export function formatRecording(recording: Recording): string {
+  const { channels, rowTimes, spans } = recording;
+  const columns = channels.map(({ name, times, values }) => {
+    const valueAt = (time: number, row: number) => {
+      const i = times[row] === time && times.length === rowTimes.length ? row : lastAtOrBefore(times, time);
+      return times[i] === time ? values[i] : Number.NaN;
+    };
+    return [name, rowTimes.map(valueAt)];
+  });
+  return formatRows(recording, { ...Object.fromEntries(columns), label: labelsAt(spans, rowTimes) });
 }

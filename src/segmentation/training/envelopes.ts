@@ -154,7 +154,7 @@ function boundsOf(visits: Stay[], stage: number): { limits: number[]; scales: nu
       limit - median(visits.map(({ stages }) => stages[stage]?.means[m] ?? Number.NaN).filter(Number.isFinite));
     return {
       limit,
-      scale: SCALE.least + SCALE.swing * (swing > 0 ? swing : 0) + SCALE.beyond * (extent(highs)[1] - limit),
+      scale: SCALE.least + SCALE.swing * Math.max(swing || 0, 0) + SCALE.beyond * (extent(highs)[1] - limit),
     };
   });
   return { limits: bounds.map(({ limit }) => limit), scales: bounds.map(({ scale }) => scale) };

@@ -1,10 +1,8 @@
 import { Random } from "../../numeric/random.ts";
 import { createRecording, type Recording } from "../../recording/recording.ts";
+import type { PegFault } from "./faults.ts";
 import { Operator } from "./operator.ts";
 import { CHANNELS, RATE_HZ, type Reading, Rig } from "./rig.ts";
-
-export const PEG_FAULTS = ["jam", "missed-hole", "noise"] as const;
-export type PegFault = (typeof PEG_FAULTS)[number];
 
 export interface PegRun {
   recording: Recording;
@@ -40,7 +38,7 @@ export async function simulatePegInHole({ seed, run, fault }: PegOptions): Promi
   if (fault === "noise") faultSample = replaceWithNoise(readings, random);
 
   const recording = createRecording({
-    name: `${fault ?? "run"}_${String(run + 1).padStart(3, "0")}`,
+    name: `${fault ?? "peg"}_s${seed}_${String(run + 1).padStart(3, "0")}`,
     times: readings.map((_, i) => i / RATE_HZ),
     channels: CHANNELS.map((name) => [name, readings.map((reading) => Math.round(1e4 * reading[name]) / 1e4)]),
     labels,
