@@ -54,3 +54,9 @@ export function clamp(value: number, low: number, high: number): number {
 export function range(count: number): number[] {
   return Array.from({ length: count }, (_, i) => i);
 }
+
+/** At most `most` of the indices below `count`, evenly spaced. */
+export function evenly(count: number, most: number): number[] {
+  const taken = Math.min(count, most);
+  return range(taken).map((i) => Math.floor((i * count) / taken));
+}

@@ -11,8 +11,10 @@ export function createAxis(domain: Domain, from: number, to: number, spacing: nu
   const warp = isLog ? Math.log10 : (value: number) => value;
   const [start, end] = domain.map(warp);
   const [low, high] = end > start ? [start, end] : [(start || 0) - 1, (start || 0) + 1];
-  const step = roundStep(((high - low) * spacing) / Math.abs(to - from));
-  const ticks = multiples(low, high, isLog ? Math.ceil(step) : step);
+  const wanted = ((high - low) * spacing) / Math.abs(to - from);
+  const ticksFor = (least: number) => multiples(low, high, isLog ? Math.ceil(roundStep(least)) : roundStep(least));
+  // One tick alone gives no scale.
+  const ticks = ticksFor(wanted).length > 1 ? ticksFor(wanted) : ticksFor(wanted / 2);
   return {
     place: (value) => Math.round(10 * (from + ((warp(value) - low) / (high - low)) * (to - from))) / 10,
     ticks: isLog ? ticks.map((power) => 10 ** power) : ticks,

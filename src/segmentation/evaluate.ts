@@ -1,12 +1,11 @@
 import { DockhandError } from "../errors.ts";
-import { range } from "../numeric/statistics.ts";
+import { evenly, range } from "../numeric/statistics.ts";
 import type { Recording } from "../recording/recording.ts";
 import { compare, type Diagnosis, diagnose } from "./diagnostics.ts";
 import { type Scores, score } from "./metrics.ts";
 import type { LabellingModel } from "./model.ts";
 import { type Labelling, label } from "./segment.ts";
 import { type TrainOptions, trainLabellers } from "./train.ts";
-import { evenly } from "./training/relevance.ts";
 
 export interface EvaluateOptions extends TrainOptions {
   /** The names of the recordings to test in each fold. By default there are five folds, dealt in name order. */

@@ -24,11 +24,18 @@ const matrix = z
     return z.NEVER;
   });
 
+const machines = z
+  .object({ gamma: positive, vectors: matrix, coefficients: matrix, biases: numbers })
+  .refine(
+    ({ vectors, coefficients, biases }) => coefficients.columns === vectors.rows && coefficients.rows === biases.length,
+    "its sizes do not agree",
+  );
+
 const labeller = z.object({
   emissions: z.object({
     features: z.object({ context: z.enum(["none", "past", "both"]), typicalFrames: frames }),
     scaling: z.object({ centres: numbers, spreads: z.array(positive), weights: numbers }).optional(),
-    machines: z.object({ gamma: positive, vectors: matrix, coefficients: matrix, biases: numbers }),
+    machines,
     link: z.enum(["sigmoid", "softmax"]),
     slope: positive,
     evidence: positive,
@@ -47,7 +54,13 @@ const labeller = z.object({
 });
 
 const guard = z.discriminatedUnion("kind", [
-  z.object({ kind: z.literal("likelihood"), rate: share, usualGain: z.number(), threshold: positive }),
+  z.object({
+    kind: z.literal("likelihood"),
+    density: machines,
+    rate: share,
+    usualGain: z.number(),
+    threshold: positive,
+  }),
   z.object({
     kind: z.literal("envelope"),
     frameSeconds: positive,
@@ -124,8 +137,7 @@ function agreements({ labels, inputs, places, live, offline, guard }: TaskModel)
       ...Object.values(scaling ?? {}).map(({ length }) => length),
     ) &&
     (features.context === "none") === !scaling &&
-    allEqual(labels.length, machines.biases.length, machines.coefficients.rows, logPriors.length) &&
-    machines.coefficients.columns === machines.vectors.rows &&
+    allEqual(labels.length, machines.biases.length, logPriors.length) &&
     allEqual(
       hmm.start.length,
       hmm.emits.length,
@@ -149,25 +161,26 @@ function agreements({ labels, inputs, places, live, offline, guard }: TaskModel)
     live: fits(live) && live.emissions.features.context !== "both",
     offline: !offline || fits(offline),
     guard:
-      guard.kind === "likelihood" ||
-      (allEqual(
-        channels,
-        guard.rests.length,
-        guard.stuckFrames.length,
-        guard.limits.columns / MEASURES,
-        guard.scales.columns / MEASURES,
-      ) &&
-        allEqual(guard.stages.length, guard.limits.rows, guard.scales.rows) &&
-        guard.scales.data.every((scale) => scale > 0) &&
-        below(guard.steps.length, guard.stages) &&
-        guard.steps.some(({ isFirst }) => isFirst) &&
-        guard.steps.every(
-          ({ label, next, frames }, step) =>
-            label < labels.length &&
-            below(guard.steps.length, next) &&
-            guard.stages.includes(step) &&
-            !frames === (next.length === 0),
-        )),
+      guard.kind === "likelihood"
+        ? guard.density.vectors.columns === channels && guard.density.biases.length === 1
+        : allEqual(
+            channels,
+            guard.rests.length,
+            guard.stuckFrames.length,
+            guard.limits.columns / MEASURES,
+            guard.scales.columns / MEASURES,
+          ) &&
+          allEqual(guard.stages.length, guard.limits.rows, guard.scales.rows) &&
+          guard.scales.data.every((scale) => scale > 0) &&
+          below(guard.steps.length, guard.stages) &&
+          guard.steps.some(({ isFirst }) => isFirst) &&
+          guard.steps.every(
+            ({ label, next, frames }, step) =>
+              label < labels.length &&
+              below(guard.steps.length, next) &&
+              guard.stages.includes(step) &&
+              !frames === (next.length === 0),
+          ),
   };
 }
 

@@ -19,13 +19,21 @@ export interface GuardReading {
   alarm?: Alarm;
 }
 
-/** An alarm ends only once the value is back above this, so that it does not chatter. */
 const CLEARS_ABOVE = 0.25;
 
-/** The reading after `previous`. `explain` is called only when an alarm begins. */
-export function nextReading(previous: GuardReading, value: number, explain: () => Alarm): GuardReading {
-  if (previous.alarm) return value > CLEARS_ABOVE ? { value } : { value, alarm: previous.alarm };
-  return value < 0 ? { value, alarm: explain() } : { value };
+/**
+ * Returns a function from each frame's value to its reading. `explain` is called only when an alarm begins.
+ * An alarm ends once the value has been well above 0 for `calmFrames`, so that one fault is one alarm.
+ */
+export function createAlarmLatch(calmFrames: number): (value: number, explain: () => Alarm) => GuardReading {
+  let alarm: Alarm | undefined;
+  let calm = 0;
+  return (value, explain) => {
+    calm = value > CLEARS_ABOVE ? calm + 1 : 0;
+    if (value < 0) alarm ??= explain();
+    else if (calm > calmFrames) alarm = undefined;
+    return { value, alarm };
+  };
 }
 
 /** One row can complete many frames, as after a silence. It then shows the worst of them. */

@@ -3,8 +3,8 @@ import type { Frame } from "../frames.ts";
 import type { TaskModel } from "../model.ts";
 import type { EnvelopeGuard } from "./envelope.ts";
 import { explainLoss, explainMisfit } from "./explain.ts";
-import { type Alarm, type GuardReading, nextReading } from "./guard.ts";
-import { createShortfall, type LikelihoodGuard } from "./likelihood.ts";
+import { type Alarm, createAlarmLatch, type GuardReading } from "./guard.ts";
+import { createLogDensity, createShortfall, type LikelihoodGuard } from "./likelihood.ts";
 import { createMeasurer } from "./measures.ts";
 import { Tracker } from "./tracker.ts";
 
@@ -18,7 +18,7 @@ export function watchEnvelopes(model: TaskModel, guard: EnvelopeGuard): (frame: 
   const measure = createMeasurer(guard);
   const countRepeats = createRepeatCounter(stuckFrames.length);
   const row = new Float32Array(guard.limits.columns);
-  let reading: GuardReading = { value: 1 };
+  const read = createAlarmLatch(guard.typicalFrames / 2);
 
   return (frame) => {
     measure(frame, row);
@@ -26,7 +26,7 @@ export function watchEnvelopes(model: TaskModel, guard: EnvelopeGuard): (frame: 
     const repeats = countRepeats(frame);
     const silent = frame.lost.indexOf(1);
     const dead = silent >= 0 ? silent : stuckFrames.findIndex((most, c) => most > 0 && repeats[c] > most);
-    reading = nextReading(reading, dead >= 0 ? LOST : value, () => {
+    const reading = read(dead >= 0 ? LOST : value, () => {
       if (dead < 0) return explainMisfit(model, guard, tracker.worstMoment());
       return explainLoss(
         model.labels[guard.steps[guard.stages[tracker.stage]].label],
@@ -54,10 +54,11 @@ export function watchLikelihood(
   model: TaskModel,
   guard: LikelihoodGuard,
 ): (gain: number, label: number, values: Float64Array) => GuardReading {
-  const shortfall = createShortfall(guard);
-  let reading: GuardReading = { value: 1 };
+  const [shortfall, logDensity] = [createShortfall(guard), createLogDensity(guard.density)];
+  const read = createAlarmLatch(1 / guard.rate);
   return (gain, label, values) => {
-    const [value, silent] = [1 - shortfall(gain), values.findIndex(Number.isNaN)];
+    const value = 1 - shortfall(gain + logDensity({ rows: 1, columns: values.length, data: values })[0]);
+    const silent = values.findIndex(Number.isNaN);
     const explain = (): Alarm => {
       const name = model.labels[label];
       if (silent >= 0) return explainLoss(name, model.inputs.signals[silent], false);
@@ -67,7 +68,6 @@ export function watchLikelihood(
         message: `The signals in "${name}" follow the model less well than in any demonstration.`,
       };
     };
-    reading = nextReading(reading, silent >= 0 ? LOST : value, explain);
-    return reading;
+    return read(silent >= 0 ? LOST : value, explain);
   };
 }

@@ -1,6 +1,6 @@
 /** Learns either guard from good runs, and sets its thresholds. */
-import { columnOf, rowOf } from "../../numeric/matrix.ts";
-import { extent, mean, median, range } from "../../numeric/statistics.ts";
+import { columnOf, inFloat32, matrixOf, rowOf } from "../../numeric/matrix.ts";
+import { evenly, extent, mean, median, range } from "../../numeric/statistics.ts";
 import { labelsAt } from "../../recording/recording.ts";
 import { decodeLive } from "../decode.ts";
 import { logScoresOf } from "../emissions.ts";
@@ -8,7 +8,7 @@ import { rateOf } from "../features.ts";
 import { countFrames, forEachFrame } from "../frames.ts";
 import type { EnvelopeGuard, Envelopes } from "../guard/envelope.ts";
 import type { GuardModel } from "../guard/guard.ts";
-import { createShortfall, type LikelihoodGuard } from "../guard/likelihood.ts";
+import { createLogDensity, createShortfall, type LikelihoodGuard } from "../guard/likelihood.ts";
 import { createMeasurer, MEASURES, type Measuring } from "../guard/measures.ts";
 import { Tracker } from "../guard/tracker.ts";
 import { createRepeatCounter } from "../guard/watch.ts";
@@ -21,6 +21,7 @@ import { thresholdFor } from "./threshold.ts";
 /** Finer than the labeller's frames, so that an alarm comes sooner. */
 const FRAMES_PER_SUB_TASK = 60;
 const FOLDS = 8;
+const PARZEN_WINDOWS = 1000;
 const LEAST_THRESHOLD = { envelope: 0.6, likelihood: 1 };
 /** Stands in for the held-out peak when there is only one demonstration. */
 const LONE_PEAK = 4;
@@ -41,11 +42,20 @@ function learnLikelihoodGuard(
   { live, places }: Pick<TaskModel, "live" | "places">,
   falseAlarmRate: number,
 ): LikelihoodGuard {
-  const gains = course.demonstrations.map(
-    ({ frames }) => decodeLive(live, places, logScoresOf(live.emissions, frames)).gains,
+  const frames = course.demonstrations.map((each) => each.frames);
+  const rows = frames.flatMap((each) =>
+    evenly(each.rows, Math.ceil(PARZEN_WINDOWS / frames.length)).map((t) => rowOf(each, t).map((value) => value || 0)),
   );
+  const width = rows.length ** (-1 / (frames[0].columns + 4)); // Scott's rule.
+  const coefficients = inFloat32(matrixOf([rows.map(() => 1 / rows.length)]));
+  const density = { gamma: 0.5 / width ** 2, vectors: inFloat32(matrixOf(rows)), coefficients, biases: [0] };
+  const logDensity = createLogDensity(density);
+  const gains = frames.map((each) => {
+    const decoded = decodeLive(live, places, logScoresOf(live.emissions, each));
+    return logDensity(each).map((value, t) => value + decoded.gains[t]);
+  });
   const rate = rateOf(course.typicalSeconds / course.frameSeconds / 4);
-  const unscaled = { kind: "likelihood", rate, usualGain: mean(gains.map(mean)), threshold: 1 } as const;
+  const unscaled = { kind: "likelihood", density, rate, usualGain: mean(gains.map(mean)), threshold: 1 } as const;
   const peaks = gains.map((each) => extent(each.map(createShortfall(unscaled)))[1]);
   return { ...unscaled, threshold: thresholdFor(peaks, falseAlarmRate, LEAST_THRESHOLD.likelihood) };
 }

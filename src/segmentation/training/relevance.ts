@@ -4,7 +4,7 @@
  * recursive feature machine (Radhakrishnan et al. 2024), on the diagonal only.
  */
 import { columnOf, type Matrix, rowOf, selectRows } from "../../numeric/matrix.ts";
-import { deviation, mean, median, range, sum } from "../../numeric/statistics.ts";
+import { deviation, evenly, mean, median, range, sum } from "../../numeric/statistics.ts";
 import { sensitivity } from "../../svm/sensitivity.ts";
 import { type SvmOptions, trainOneVsAll } from "../../svm/train.ts";
 import { type FeatureKind, type FeatureSet, featureKinds } from "../features.ts";
@@ -56,12 +56,6 @@ export function learnScaling(examples: Examples, features: FeatureSet, svm: SvmO
 
 export function scaleRows(points: Matrix<Float64Array>, scaling: Scaling | undefined): void {
   for (let i = 0; i < points.rows; i++) scaleRow(rowOf(points, i), scaling);
-}
-
-/** At most `most` of the indices below `count`, evenly spaced. */
-export function evenly(count: number, most: number): number[] {
-  const taken = Math.min(count, most);
-  return range(taken).map((i) => Math.floor((i * count) / taken));
 }
 
 /** The share of the variance that lies between the labels' means. */

@@ -1,6 +1,6 @@
 /** What cross-validation inside `train` settles: how far to trust the signal, and what a probability is worth. */
 import { type Matrix, rowOf } from "../../numeric/matrix.ts";
-import { argmax, mean, range, sum } from "../../numeric/statistics.ts";
+import { argmax, evenly, mean, range, sum } from "../../numeric/statistics.ts";
 import { fitCalibration } from "../confidence.ts";
 import type { Decoded } from "../decode.ts";
 import { toLogScores } from "../emissions.ts";
@@ -8,7 +8,6 @@ import type { Labeller } from "../model.ts";
 import { type Demonstration, UNLABELLED } from "./demonstrations.ts";
 import type { FittedEmissions } from "./emissions.ts";
 import type { Take } from "./examples.ts";
-import { evenly } from "./relevance.ts";
 
 /** About this many frames are decoded. */
 const MOST_FRAMES = 6000;

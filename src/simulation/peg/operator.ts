@@ -38,7 +38,8 @@ export class Operator {
   /** After a mishap the operator pushes harder, gives up, and the run ends. */
   *perform(mishap?: Mishap): Action {
     const aim = () => this.random.normal(0, 0.0003);
-    const hole = { y: mishap === "missed-hole" ? this.random.uniform(0.011, 0.016) : aim(), z: aim() };
+    const miss = this.random.uniform(0.011, 0.016);
+    const hole = { y: aim() + (mishap === "missed-hole" ? miss : 0), z: aim() };
     yield* this.tap(PEG_TOUCHES);
     yield* this.reach({ x: PEG_TOUCHES - 0.008, ...hole }, 1.3);
     yield* this.insert(mishap);
