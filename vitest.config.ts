@@ -1,6 +1,6 @@
 import { defineConfig } from "vitest/config";
 
-const common = { setupFiles: ["test/setup.ts"], hookTimeout: 300_000, testTimeout: 120_000 };
+const common = { setupFiles: ["test/setup.ts"], execArgv: ["--expose-gc"], hookTimeout: 300_000, testTimeout: 120_000 };
 
 export default defineConfig({
   test: {

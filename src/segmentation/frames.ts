@@ -24,6 +24,8 @@ export interface Frame {
 /** A silence is filled with at most this many frames, so that a clock's leap costs no time. */
 const LONGEST_FILL = 2000;
 const FARTHEST = 1e6;
+/** Limits on the means, and on their change in a frame. One wild sample must not linger in the running features. */
+const TAME = { value: 50, step: 5 };
 const MOST_VALUES = 2e8;
 
 export class Framer {
@@ -50,7 +52,14 @@ export class Framer {
     this.period = periodSeconds;
     this.onFrame = onFrame;
     this.unwrap = createUnwrapper(inputs);
-    this.frame = { time: 0, middle: 0, means: array(), lows: array(), highs: array(), lost: Uint8Array.from(array()) };
+    this.frame = {
+      time: 0,
+      middle: 0,
+      means: array(Number.NaN),
+      lows: array(),
+      highs: array(),
+      lost: Uint8Array.from(array()),
+    };
     this.row = array();
     this.sums = array();
     this.counts = Int32Array.from(array());
@@ -107,12 +116,14 @@ export class Framer {
         pace < Infinity ? 2.5 * pace : Number.isNaN(row[c]) ? 0 : Infinity,
       );
       frame.lost[c] = Number(this.counts[c] === 0 && time - lastTimes[c] > bridge);
-      if (this.counts[c] > 0) frame.means[c] = this.sums[c] / this.counts[c];
-      else {
+      let mean = this.sums[c] / this.counts[c];
+      if (this.counts[c] === 0) {
         const isBetween = !Number.isNaN(row[c]) && now > time && now - lastTimes[c] <= bridge;
         const rise = isBetween ? ((row[c] - last[c]) * (time - lastTimes[c])) / (now - lastTimes[c]) : 0;
-        frame.means[c] = frame.lows[c] = frame.highs[c] = last[c] + rise;
+        mean = frame.lows[c] = frame.highs[c] = last[c] + rise;
       }
+      const before = Number.isNaN(frame.means[c]) ? mean : frame.means[c];
+      frame.means[c] = clamp(clamp(mean, before - TAME.step, before + TAME.step), -TAME.value, TAME.value);
     }
     frame.time = now;
     frame.middle = Number.isNaN(this.opened) ? time : (this.opened + time) / 2;

@@ -1,7 +1,8 @@
 /** How well a run followed the task, and whether it is worth a person's look. */
-import { clamp, mean, quantile, sum } from "../numeric/statistics.ts";
+import { clamp, evenly, mean, quantile, sum } from "../numeric/statistics.ts";
 import type { Recording } from "../recording/recording.ts";
 import type { TaskModel } from "./model.ts";
+import { unwrapped } from "./rotations.ts";
 import { channelsFor, type Segmentation } from "./segment.ts";
 
 export interface Review {
@@ -17,8 +18,8 @@ export interface Review {
   reasons: string[];
 }
 
-/** A channel is far off if its median lies this many trained deviations away, or its spread is this many times off. */
-const FAR = { centre: 6, spread: 12 };
+/** A channel is far off if its median lies this many deviations away, or its size is this many times off. */
+const FAR = { deviations: 8, factor: 30 };
 const UNSURE = { confidence: 0.6, share: 0.1 };
 
 export function review(model: TaskModel, recording: Recording, segmentation: Segmentation): Review {
@@ -41,18 +42,14 @@ export function review(model: TaskModel, recording: Recording, segmentation: Seg
 
 /** Channels that look as if they are in other units, or are another signal altogether. */
 export function farChannels(model: TaskModel, recording: Recording): string[] {
-  const { signals, angles, quaternions } = model.inputs;
-  const turning = [...angles.map(({ channel }) => channel), ...quaternions.flatMap(({ channels }) => channels)];
-  return channelsFor(model, recording).flatMap(({ name, values }, c) => {
-    const { centre, scale, isConstant } = signals[c];
-    const sample = values.filter((_, i) => i % Math.ceil(values.length / 5000) === 0);
+  return unwrapped(channelsFor(model, recording), model.inputs).flatMap(({ name, values }, c) => {
+    const { centre, scale, isConstant } = model.inputs.signals[c];
+    const sample = evenly(values.length, 5000).map((i) => values[i]);
     const [low, middle, high] = [0.01, 0.5, 0.99].map((share) => quantile(sample, share));
-    // Four deviations is about the range between those quantiles. A short recording may rightly show little of it.
-    const spread = (high - low) / (4 * scale);
-    const isShrunk =
-      !isConstant && spread > 0 && spread < 0.05 / FAR.spread && Math.abs(middle) < 0.01 * scale && values.length > 500;
-    const isShifted = Math.abs(middle - centre) > FAR.centre * scale && !turning.includes(c);
-    if (!isShifted && !isShrunk && !(spread > FAR.spread && !turning.includes(c))) return [];
+    // In training, those quantiles lay about two deviations from the centre.
+    const size = Math.max(-low, high) / (Math.abs(centre) + 2 * scale);
+    const isShrunk = !isConstant && high > low && size < 1 / FAR.factor;
+    if (!isShrunk && high - low < FAR.factor * scale && Math.abs(middle - centre) < FAR.deviations * scale) return [];
     const [from, to, usual, give] = [low, high, centre, scale].map((value) => Number(value.toPrecision(3)));
     return [`${name} runs from ${from} to ${to}, far off the ${usual} ± ${give} of training. Is it in other units?`];
   });

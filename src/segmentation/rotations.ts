@@ -2,6 +2,7 @@
 import { extent, range, sum } from "../numeric/statistics.ts";
 import { wordsOf } from "../recording/channels.ts";
 import type { Channel } from "../recording/recording.ts";
+import { forEachRow } from "../recording/rows.ts";
 
 export interface Rotations {
   /** `near` is a value from training, which settles the turn or the sign that a recording starts on. */
@@ -79,4 +80,17 @@ export function createUnwrapper({ angles, quaternions }: Rotations): (values: Fl
     }
     isFirst = false;
   };
+}
+
+/** The same channels, with their rotations mended. */
+export function unwrapped(channels: Channel[], rotations: Rotations): Channel[] {
+  if (rotations.angles.length + rotations.quaternions.length === 0) return channels;
+  const unwrap = createUnwrapper(rotations);
+  const mended = channels.map((channel) => ({ ...channel, values: new Float64Array(channel.values.length) }));
+  const filled = new Int32Array(channels.length);
+  forEachRow(channels, (_, values) => {
+    unwrap(values);
+    for (let c = 0; c < values.length; c++) if (!Number.isNaN(values[c])) mended[c].values[filled[c]++] = values[c];
+  });
+  return mended;
 }

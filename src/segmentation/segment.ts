@@ -64,10 +64,13 @@ export function label(model: LabellingModel, recording: Recording, { live, lagSe
   const labeller = (!isLive && model.offline) || model.live;
   const logScores = logScoresOf(labeller.emissions, frames.values);
   const offline = isLive ? undefined : decodeOffline(labeller, logScores);
+  // Part of the lag goes on letting a row wait for the frame that holds it, and the rest on the frames after that.
+  const wait = Math.min(lagSeconds ?? 0, model.frameSeconds);
   const { labels, probabilities } =
-    offline ?? decodeLive(labeller, model.places, logScores, { seconds: lagSeconds ?? 0, times: frames.times });
+    offline ??
+    decodeLive(labeller, model.places, logScores, { seconds: (lagSeconds ?? 0) - wait, times: frames.times });
 
-  const starts = offline ? crossings(frames, labels, offline.posteriors) : frames.times;
+  const starts = offline ? crossings(frames, labels, offline.posteriors) : frames.times.map((time) => time - wait);
   const frameAt = (time: number) => (Number.isNaN(time) ? -1 : Math.max(0, lastAtOrBefore(starts, time)));
   const nameAt = (time: number) => model.labels[labels[frameAt(time)]] ?? "";
   const confidence = probabilities.map((probability) => calibrate(labeller.calibration, probability));

@@ -2,7 +2,7 @@
 import { DockhandError } from "../errors.ts";
 import { extent, median, range, sum } from "../numeric/statistics.ts";
 import { type Channel, usualInterval } from "../recording/recording.ts";
-import { findRotations, type Rotations } from "./rotations.ts";
+import { findRotations, type Rotations, unwrapped } from "./rotations.ts";
 
 export interface Signal {
   name: string;
@@ -20,15 +20,17 @@ export interface Inputs extends Rotations {
 
 /** `recordings` holds the same channels, in the same order, for each recording. */
 export function describeInputs(recordings: Channel[][], typicalSeconds: number): Inputs {
+  const rotations = findRotations(recordings);
+  const mended = recordings.map((channels) => unwrapped(channels, rotations));
   const signals = range(recordings[0].length).map((c): Signal => {
-    const copies = recordings.map((channels) => channels[c]);
+    const copies = mended.map((channels) => channels[c]);
     const interval = median(copies.map(({ times }) => usualInterval(times)));
     // A logger that stalls in most runs is normal; one long drop-out among the demonstrations is not.
     const usualLongest = median(copies.map(({ times }) => extent(times.map((time, i) => time - times[i - 1] || 0))[1]));
     const bridgeSeconds = Math.max(5 * interval, typicalSeconds / 6, Math.min(2 * usualLongest, typicalSeconds));
     return { name: copies[0].name, ...centreAndScale(copies), bridgeSeconds };
   });
-  return { signals, ...findRotations(recordings) };
+  return { signals, ...rotations };
 }
 
 function centreAndScale(copies: Channel[]): Pick<Signal, "centre" | "scale" | "isConstant"> {

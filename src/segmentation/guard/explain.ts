@@ -39,17 +39,17 @@ export function explainMisfit(names: Names, guard: EnvelopeGuard, moment: Moment
   return { kind: "order", label, channel: signal.name, message: `${seen} It looks like "${other}", which is not due.` };
 }
 
-function overstayInWords(names: Names, guard: EnvelopeGuard, { stage, row, framesInStep }: Moment) {
+function overstayInWords(names: Names, guard: EnvelopeGuard, { stage, row, framesInStep, distances }: Moment) {
   const step = guard.steps[guard.stages[stage]];
-  // The change that has not come: the level that lies farthest from some stage of the usual next step.
-  const options = range(guard.stages.length)
-    .filter((ahead) => guard.stages[ahead] === step.next[0])
-    .flatMap((ahead) =>
-      names.inputs.signals.map((_, c) => {
-        const away = (k: number) => (row[k] - rowOf(guard.limits, ahead)[k]) / rowOf(guard.scales, stage)[k];
-        return { ahead, c, away: Math.max(away(c * MEASURES), away(c * MEASURES + 1)) || 0 };
-      }),
-    );
+  // The change that has not come: the level that lies farthest from what is left of this step, or else of the next.
+  const stagesOf = (wanted: number) => range(guard.stages.length).filter((each) => guard.stages[each] === wanted);
+  const unmet = stagesOf(guard.stages[stage]).filter((each) => each > stage && distances[each] > guard.threshold);
+  const options = (unmet.length > 0 ? unmet : stagesOf(step.next[0])).flatMap((ahead) =>
+    names.inputs.signals.map((_, c) => {
+      const away = (k: number) => (row[k] - rowOf(guard.limits, ahead)[k]) / rowOf(guard.scales, stage)[k];
+      return { ahead, c, away: Math.max(away(c * MEASURES), away(c * MEASURES + 1)) || 0 };
+    }),
+  );
   const { ahead, c } = options[argmax(options.map(({ away }) => away))];
   const seconds = (frames = 0) => rounded(frames * guard.frameSeconds);
   const channel = names.inputs.signals[c].name;

@@ -9,10 +9,11 @@ import { rateOf } from "../features.ts";
 import { type Envelopes, rulerOf } from "./envelope.ts";
 
 /** In typical sub-tasks: how long the surprise is averaged over, and how far back a worst moment is kept. */
-const MEMORY = 0.2;
+const MEMORY = 0.22;
 const HINDSIGHT = 6;
-/** For moving on a stage, which settles ties, and for each frame by which a step ends too soon. */
-const COST = { advance: 0.02, hurry: 0.25 };
+/** The cost of moving on a stage, which settles ties, and the surprise of skipping a step altogether. */
+const ADVANCE_COST = 0.02;
+const SKIP_SURPRISE = 4;
 /** In thresholds: one wild frame raises the alarm, but does not hold it for long. */
 const LARGEST_SURPRISE = 4;
 
@@ -133,9 +134,9 @@ export class Tracker {
       const { cost, framesInStep } = this.tokens[before];
       // A recording may begin part-way through its first step.
       const isWhole = stages[before] !== stages[s] && framesInStep < this.frame;
+      const least = isWhole ? (steps[stages[before]].frames?.least ?? 0) : 0;
       const price =
-        COST.advance +
-        (isWhole ? COST.hurry * Math.max(0, (steps[stages[before]].frames?.least ?? 0) - framesInStep) : 0);
+        ADVANCE_COST + (framesInStep < least ? (SKIP_SURPRISE / this.rate) * (1 - framesInStep / least) ** 2 : 0);
       if (cost + price < this.tokens[from].cost + toll) [from, toll] = [before, price];
     }
     const jump = (2 * this.ceiling) / this.rate;

@@ -12,7 +12,7 @@ const STAGES = { perTypicalSubTask: 4, most: 8 };
  * A limit is the median of the visits' extremes. Its scale is made of these: a floor, a share of the signal's own
  * swing, a multiple of the way out to the most extreme visit, and a share of the same measure's scale in all stages.
  */
-const SCALE = { least: 0.1, swing: 0.3, beyond: 2, shared: 0.3 };
+const SCALE = { least: 0.1, swing: 0.15, beyond: 2, shared: 0.3 };
 /** A stage that few demonstrations reached is wider, by 1 + RARITY / visits. */
 const RARITY = 10;
 /** Outstaying a step by its whole usual length costs about this much a frame. */
@@ -166,7 +166,7 @@ function durationLimits(frames: number[], typicalFrames: number): Step["frames"]
   const [usual, longest] = [quantile(frames, 0.75), extent(frames)[1]];
   const most = room * usual + grace;
   return {
-    least: Math.max(0, quantile(frames, 0.1) / room - grace),
+    least: Math.max(0, (0.45 * quantile(frames, 0.1)) / room - 1),
     most,
     scale: (most + 3 * (longest - usual)) / OVERSTAY_COST,
     longest,

@@ -20,7 +20,7 @@ import { thresholdFor } from "./threshold.ts";
 
 /** Finer than the labeller's frames, so that an alarm comes sooner. */
 const FRAMES_PER_SUB_TASK = 60;
-const FOLDS = 8;
+const FOLDS = 20;
 const PARZEN_WINDOWS = 1000;
 const LEAST_THRESHOLD = { envelope: 0.6, likelihood: 1 };
 /** Stands in for the held-out peak when there is only one demonstration. */
