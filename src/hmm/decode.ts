@@ -24,16 +24,18 @@ export function viterbi(hmm: Hmm, logScores: Matrix): { path: Int32Array; logPro
 
 /**
  * Each frame's probabilities given all frames (Rabiner 1989, equation 27).
- * States that read the same column of the scores are added together, so the result has the shape of the scores.
+ * The result has the shape of the scores. Each state's share goes to its entry in `columns`: by default, the one it reads.
  */
 export function forwardBackward(
   hmm: Hmm,
   logScores: Matrix,
+  columns = hmm.emits,
 ): { posteriors: Matrix<Float64Array>; logLikelihood: number } {
   const posteriors = createMatrix(logScores.rows, logScores.columns);
   const logLikelihood = smooth(hmm, logScores, ({ frame, logPosterior }) => {
     for (let s = 0; s < logPosterior.length; s++) {
-      posteriors.data[frame * logScores.columns + (hmm.emits?.[s] ?? s)] += Math.exp(logPosterior[s]);
+      const column = columns?.[s] ?? s;
+      if (column >= 0) posteriors.data[frame * logScores.columns + column] += Math.exp(logPosterior[s]);
     }
   });
   return { posteriors, logLikelihood };

@@ -19,7 +19,7 @@ const CHANGE_COST = 0.5;
 
 /** The paper's VS, or else the labels that are expected to get the most frames right. */
 export function decodeOffline({ hmm, decoder }: Decoding, logScores: Matrix): Decoded & { posteriors: Matrix } {
-  const { posteriors } = forwardBackward(hmm, logScores);
+  const { posteriors } = forwardBackward(hmm, logScores, hmm.labels);
   const free = ergodic(range(logScores.columns));
   const transitions = free.transitions.map((move) => ({
     ...move,
@@ -27,7 +27,7 @@ export function decodeOffline({ hmm, decoder }: Decoding, logScores: Matrix): De
   }));
   const labels =
     decoder === "viterbi"
-      ? viterbi(hmm, logScores).path.map((state) => hmm.emits[state])
+      ? viterbi(hmm, logScores).path.map((state) => hmm.labels[state])
       : viterbi({ ...free, transitions }, posteriors).path;
   return {
     labels,

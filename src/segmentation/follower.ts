@@ -15,9 +15,9 @@ export interface Verdict {
 }
 
 /** The newest frame's features already sum up the recent past, so its scores count this many times more. */
-const NEWEST_FRAME_BOOST = 5;
+const NEWEST_FRAME_BOOST = 6;
 /** How far a sub-task must lead the present one to replace it: if it usually comes next, and if it does not. */
-const LEAD = { usual: 0.2, unusual: 0.7 };
+const LEAD = { usual: 0.35, unusual: 0.85 };
 const USUAL_SHARE = 0.2;
 
 type Decoding = Pick<Labeller, "hmm" | "decoder" | "trust">;
@@ -71,15 +71,16 @@ export class Follower {
     const boost = decoder === "posterior" ? Math.max(0, NEWEST_FRAME_BOOST - (this.pending.length - 1) / 2) : 0;
     const logBeta = this.lookAhead();
     for (let s = 0; s < logValues.length; s++)
-      logValues[s] += (logBeta?.[s] ?? 0) + boost * logScores.data[hmm.emits[s]];
+      logValues[s] += (logBeta?.[s] ?? 0) + boost * (logScores.data[hmm.emits[s]] ?? 0);
     const bestState = argmax(logValues);
     const shares = new Float64Array(logScores.columns);
-    for (let s = 0; s < logValues.length; s++) shares[hmm.emits[s]] += Math.exp(logValues[s] - logValues[bestState]);
+    for (let s = 0; s < logValues.length; s++) shares[hmm.labels[s]] += Math.exp(logValues[s] - logValues[bestState]);
     const total = sum(shares);
 
-    const best = decoder === "viterbi" ? hmm.emits[bestState] : argmax(shares);
+    const best = decoder === "viterbi" ? hmm.labels[bestState] : argmax(shares);
     const mayChange = decoder === "viterbi" || this.label < 0 || best === this.label;
-    if (mayChange || (shares[best] - shares[this.label]) / total > trust * this.leadNeeded(best)) this.label = best;
+    if (mayChange || (shares[best] - shares[this.label]) / total > Math.min(trust, 1) * this.leadNeeded(best))
+      this.label = best;
     this.pending.shift();
     this.onVerdict({ label: this.label, probability: shares[this.label] / total });
   }

@@ -37,14 +37,17 @@ export interface Place {
 /** One hybrid of SVMs and an HMM. */
 export interface Labeller {
   emissions: Emissions;
-  hmm: Hmm & { emits: number[] };
+  /** `labels` gives each state's sub-task. */
+  hmm: Hmm & { emits: number[]; labels: number[] };
   decoder: Settings["decoder"];
-  /** From 0 to 1: how far the signal told sub-tasks apart on held-out recordings, beyond their order and timing. */
+  /** How well the signal told sub-tasks apart on held-out recordings. It is 1 usually, and `evidence` includes it. */
   trust: number;
   calibration: Calibration;
 }
 
-export interface Emissions extends Pick<Settings, "link" | "slope" | "evidence"> {
+export interface Emissions extends Pick<Settings, "link" | "slope"> {
+  /** Multiplies the log scores. */
+  evidence: number;
   features: FeatureSet;
   /** Absent for raw features, which are in standard deviations already. */
   scaling?: Scaling;

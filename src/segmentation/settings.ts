@@ -23,8 +23,8 @@ export interface Settings {
   slope: number;
   /** The power of P(j) that Bayes' rule divides by. */
   priorPower: number;
-  /** Multiplies the log scores. Frames with context repeat each other's evidence, so each counts for less than 1. */
-  evidence: number;
+  /** How many frames of a typical sub-task count as independent. With context, frames repeat each other's evidence. */
+  independentFrames: number;
   /** Folds of the training recordings, for calibration. 0 for none. */
   folds: number;
   /** "plainest" is the first of left-right, parallel and ergodic that suits the label sequences. */
@@ -45,24 +45,24 @@ export const SETTINGS: Record<Preset, Settings> = {
     link: "sigmoid",
     slope: 2,
     priorPower: 1,
-    evidence: 1,
+    independentFrames: Infinity,
     folds: 0,
     topology: "plainest",
     decoder: "viterbi",
     guard: "likelihood",
   },
   default: {
-    framesPerSubTask: 20,
+    framesPerSubTask: 28,
     features: "context",
     examples: 3500,
     gamma: 1.3,
-    cost: 1,
+    cost: 2,
     tolerance: 0.03,
     removesDependentVectors: false,
     link: "softmax",
     slope: 3,
     priorPower: 0.8,
-    evidence: 0.16,
+    independentFrames: 3.4,
     folds: 3,
     topology: "learned",
     decoder: "posterior",

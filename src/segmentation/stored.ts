@@ -45,11 +45,12 @@ const labeller = z.object({
     start: z.array(share).min(1),
     end: z.array(positive).optional(),
     transitions: z.array(z.object({ from: index, to: index, probability: share })),
-    emits: z.array(index),
+    emits: z.array(z.int().min(-1)),
+    labels: z.array(index),
     jump: share.optional(),
   }),
   decoder: z.enum(["viterbi", "posterior"]),
-  trust: share,
+  trust: positive,
   calibration: z.object({ slope: positive, intercept: z.number() }),
 });
 
@@ -141,11 +142,12 @@ function agreements({ labels, inputs, places, live, offline, guard }: TaskModel)
     allEqual(
       hmm.start.length,
       hmm.emits.length,
+      hmm.labels.length,
       (hmm.end ?? hmm.start).length,
       new Set(hmm.transitions.map(({ from }) => from)).size,
     ) &&
     hmm.start.some((probability) => probability > 0) &&
-    below(labels.length, hmm.emits) &&
+    below(labels.length, [...hmm.emits, ...hmm.labels]) &&
     below(
       hmm.start.length,
       hmm.transitions.flatMap(({ from, to }) => [from, to]),

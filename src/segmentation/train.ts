@@ -15,7 +15,7 @@ import { type Course, prepareCourse } from "./training/demonstrations.ts";
 import { fitEmissions, type MachineSummary } from "./training/emissions.ts";
 import { withVirtualTakes } from "./training/examples.ts";
 import { learnGuard } from "./training/guard.ts";
-import { describePlaces, findRoutes, learnedHmm, paperHmm } from "./training/structure.ts";
+import { describePlaces, findRoutes, hasCycles, learnedHmm, paperHmm } from "./training/structure.ts";
 import { assignFolds, validate } from "./training/validation.ts";
 
 export interface TrainOptions {
@@ -97,7 +97,11 @@ function fitLabeller(course: Course, context: FeatureSet["context"], settings: S
   const shape = settings.topology === "learned" ? undefined : paperHmm(routes, labels.length, settings.topology);
   const scores = shape ? takes.map(({ frames }) => logScoresOf(fitted.emissions, frames)) : [];
   const hmm = shape
-    ? { ...baumWelch(shape.hmm, scores, { tolerance: 1e-4, pseudocount: 0.01 }).hmm, emits: shape.hmm.emits }
+    ? {
+        ...baumWelch(shape.hmm, scores, { tolerance: 1e-4, pseudocount: 0.01 }).hmm,
+        emits: shape.hmm.emits,
+        labels: shape.hmm.emits,
+      }
     : learnedHmm(routes, context === "both");
 
   const foldHmms = range(settings.folds).map((fold) => {
@@ -107,12 +111,12 @@ function fitLabeller(course: Course, context: FeatureSet["context"], settings: S
   const { trust, calibration } =
     settings.folds === 0
       ? { trust: 1, calibration: UNCALIBRATED }
-      : validate(takes, fitted, (logScores, fold, trust) => {
+      : validate(takes, fitted, hasCycles(places), (logScores, fold, trust) => {
           const decoding = { hmm: foldHmms[fold], decoder, trust };
           return context === "both" ? decodeOffline(decoding, logScores) : decodeLive(decoding, places, logScores);
         });
   const labeller: Labeller = {
-    emissions: { ...fitted.emissions, evidence: trust * settings.evidence },
+    emissions: { ...fitted.emissions, evidence: trust * fitted.emissions.evidence },
     hmm,
     decoder,
     trust,

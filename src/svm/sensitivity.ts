@@ -1,11 +1,11 @@
 import { type Matrix, rowOf } from "../numeric/matrix.ts";
-import { range } from "../numeric/statistics.ts";
+import { range, sum } from "../numeric/statistics.ts";
 import { BLOCK_ROWS, createKernelBlocks, paddedLength } from "./kernel.ts";
 import type { Machines } from "./machines.ts";
 
 /**
- * How much the decisions depend on each coordinate: the squared gradient of equation 1, summed over machines and over
- * `points`. This is the diagonal of the average gradient outer product of Radhakrishnan et al. 2024.
+ * How much the decisions depend on each coordinate: the squared gradient of equation 1, summed over `points`, with
+ * each machine counting alike. This is the diagonal of the average gradient outer product of Radhakrishnan et al. 2024.
  */
 export function sensitivity({ gamma, vectors, coefficients }: Machines, points: Matrix): Float64Array {
   const [length, width] = [paddedLength(vectors.rows), paddedLength(vectors.columns)];
@@ -16,7 +16,7 @@ export function sensitivity({ gamma, vectors, coefficients }: Machines, points: 
   });
   const { rows, support, gradient } = arrays;
   for (let i = 0; i < vectors.rows; i++) support.set(rowOf(vectors, i), i * width);
-  const totals = new Float64Array(vectors.columns);
+  const totals = range(coefficients.rows).map(() => new Float64Array(vectors.columns));
   for (let first = 0; first < points.rows; first += BLOCK_ROWS) {
     const block = range(Math.min(BLOCK_ROWS, points.rows - first)).map((i) => rowOf(points, first + i));
     compute(
@@ -32,9 +32,10 @@ export function sensitivity({ gamma, vectors, coefficients }: Machines, points: 
           if (weight !== 0) kernels.subtractRow(gradient.byteOffset, support.byteOffset + 4 * i * width, weight, width);
           pull += weight;
         }
-        for (let k = 0; k < totals.length; k++) totals[k] += (2 * gamma * (gradient[k] + pull * point[k])) ** 2;
+        for (let k = 0; k < point.length; k++) totals[m][k] += (2 * gamma * (gradient[k] + pull * point[k])) ** 2;
       }
     }
   }
-  return totals;
+  const sizes = totals.map((each) => sum(each) || 1);
+  return totals[0].map((_, k) => sum(totals.map((each, m) => each[k] / sizes[m])));
 }

@@ -3,6 +3,7 @@ import { writeModel } from "../../formats/model.ts";
 import type { ReadOptions } from "../../formats/recordings.ts";
 import { machineTable, structureTable } from "../../report/segmentation/tables.ts";
 import { type TrainOptions, train } from "../../segmentation/train.ts";
+import { hasCycles } from "../../segmentation/training/structure.ts";
 import { formatTable, note, print, showProgress } from "../terminal.ts";
 import { readAll } from "./input.ts";
 
@@ -22,12 +23,7 @@ export async function trainCommand(
 
   const hasBranches =
     places.some(({ next }) => next.length > 1) || places.filter(({ starts }) => starts > 0).length > 1;
-  const reaches = (from: number, seen = new Set<number>()): Set<number> => {
-    for (const { place } of places[from].next) if (!seen.has(place)) reaches(place, seen.add(place));
-    return seen;
-  };
-  const hasCycles = places.some((_, place) => reaches(place).has(place));
-  const shape = [hasBranches && "branches", hasCycles && "cycles"].filter(Boolean).join(" and ");
+  const shape = [hasBranches && "branches", hasCycles(places) && "cycles"].filter(Boolean).join(" and ");
   print(`Channels: ${inputs.signals.map(({ name }) => name).join(", ")}`);
   print(
     `Task: ${labels.length} sub-tasks at ${places.length} places, ${shape ? `with ${shape}` : "in a fixed order"}\n`,

@@ -10,9 +10,8 @@ const UNIT_WORDS: [TimeUnit, RegExp][] = [
   ["ns", /^(ns|nsecs?|nanos|nanoseconds?)$/],
   ["s", /^(s|secs?|seconds?)$/],
 ];
-/** Seconds above this count from 1970, not from the start of a run. */
-const EPOCH_SECONDS = 1e8;
-const BILLION = 1_000_000_000n;
+/** Times above this count from 1970, not from the start of a run. */
+const EPOCH_NANOSECONDS = 10n ** 17n;
 
 export function unitNamedIn(text: string): TimeUnit | undefined {
   return UNIT_WORDS.find(([, pattern]) => wordsOf(text).some((word) => pattern.test(word)))?.[0];
@@ -24,8 +23,8 @@ export function clockOf(cell: string, mark: DecimalMark, stated?: TimeUnit): Clo
   const unit = MOMENT.test(cell)
     ? "iso"
     : (stated ?? (size > 1e17 ? "ns" : size > 1e14 ? "us" : size > 1e11 ? "ms" : "s"));
-  const seconds = (nanosecondsOf(cell, mark, unit) ?? 0n) / BILLION;
-  return { unit, originNanoseconds: seconds > EPOCH_SECONDS ? seconds * BILLION : 0n };
+  const nanoseconds = nanosecondsOf(cell, mark, unit) ?? 0n;
+  return { unit, originNanoseconds: nanoseconds > EPOCH_NANOSECONDS ? nanoseconds : 0n };
 }
 
 /** NaN if the cell is not a time. */

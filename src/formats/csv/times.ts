@@ -41,7 +41,7 @@ export function readTimes(
   source: string,
 ): { clock: Clock; times: Float64Array } {
   const stated = hints.map(unitNamedIn).find(Boolean);
-  const clock = clockOf(cells.findLast((cell) => !isMissing(cell) && cell !== "0") ?? "0", mark, stated);
+  const clock = clockOf(cells.find((cell) => !isMissing(cell) && /[1-9]/.test(cell)) ?? "0", mark, stated);
   const beforeClockStarts = clock.originNanoseconds > 0n ? -Number(clock.originNanoseconds) / 2e9 : -Infinity;
   const times = Float64Array.from(cells, (cell, i) => {
     const time = parseStamp(cell, mark, clock);

@@ -55,7 +55,8 @@ export function fitEmissions(
 
   const counts = everyLabel.map((label) => labels.filter((each) => each === label).length);
   const logPriors = counts.map((count) => settings.priorPower * Math.log((count + 0.5) / labels.length));
-  const { link, slope, evidence } = settings;
+  const { link, slope } = settings;
+  const evidence = Math.min(1, settings.independentFrames / features.typicalFrames);
   const summaries = everyLabel.map((m) => ({
     examples: labels.length,
     seconds: all.fits[m].seconds,

@@ -72,8 +72,10 @@ export function chooseExamples(takes: Take[], features: FeatureSet, labelCount: 
   for (const take of takes) {
     forEachFeatureBlock(features, take.frames, (block, first) => {
       for (let i = 0; i < block.rows; i++) {
-        const label = take.labels[first + i];
-        if (label === UNLABELLED) continue;
+        if (take.labels[first + i] === UNLABELLED) continue;
+        // A live label holds until the next frame is complete, so it is that frame's label that must be learned.
+        const next = features.context === "past" ? take.labels[first + i + 1] : UNLABELLED;
+        const label = next >= 0 ? next : take.labels[first + i];
         credit[label] += rates[label];
         if (credit[label] < 1 || rowOf(block, i).every(Number.isNaN)) continue;
         credit[label] %= 1;

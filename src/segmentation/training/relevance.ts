@@ -12,7 +12,9 @@ import { type Scaling, scaleRow } from "../scaling.ts";
 import type { Examples } from "./examples.ts";
 
 /** Levels carry over least from one operator or sensor to the next, and speeds most. */
-const FIRST_WEIGHTS: Record<FeatureKind, number> = { level: 0.8, offset: 1, trend: 1, speed: 1.3 };
+const FIRST_WEIGHTS: Record<FeatureKind, number> = { level: 0.8, offset: 1, trend: 1, speed: 1.15 };
+/** In mean absolute deviations. Narrower would make a spike look like any other high value. */
+const SQUASH_WIDTH = 4;
 const PILOT = { examples: 1000, probes: 128 };
 /** No feature's importance falls below this share of the mean. */
 const LEAST_IMPORTANCE = 0.02;
@@ -23,7 +25,7 @@ export function learnScaling(examples: Examples, features: FeatureSet, svm: SvmO
   const columns = range(pilot.columns).map((k) => columnOf(pilot, k).filter((value) => !Number.isNaN(value)));
   const centres = columns.map((values) => median(values) || 0);
   const spreads = columns.map((values, k) =>
-    Math.max(mean(values.map((value) => Math.abs(value - centres[k]))) || 0, 1e-6),
+    Math.max(SQUASH_WIDTH * mean(values.map((value) => Math.abs(value - centres[k]))) || 0, 1e-6),
   );
   scaleRows(pilot, { centres, spreads, weights: centres.map(() => 1) });
 

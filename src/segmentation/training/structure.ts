@@ -55,6 +55,14 @@ export function describePlaces(routes: Route[], frameSeconds: number): Place[] {
   });
 }
 
+export function hasCycles(places: Place[]): boolean {
+  const reached = (from: number, seen = new Set<number>()): Set<number> => {
+    for (const { place } of places[from].next) if (!seen.has(place)) reached(place, seen.add(place));
+    return seen;
+  };
+  return places.some((_, place) => reached(place).has(place));
+}
+
 const MOST_PARALLEL_STATES = 400;
 
 /** One of the paper's shapes, with a state for each sub-task in the label sequences, ready for Baum-Welch. */
@@ -66,9 +74,9 @@ export function paperHmm(routes: Route[], labelCount: number, wanted: Settings["
   ];
   const tree = sum(paths.map(({ length }) => length)) <= MOST_PARALLEL_STATES ? parallelPaths(paths) : undefined;
   const isOneOrder = paths.some(({ length }) => length === tree?.start.length);
-  const hasCycles = paths.some((path) => path.some((_, i) => range(9).some((n) => n > 1 && repeats(path, i, n))));
+  const hasRepeats = paths.some((path) => path.some((_, i) => range(9).some((n) => n > 1 && repeats(path, i, n))));
   const topology =
-    wanted !== "plainest" ? wanted : !tree || hasCycles ? "ergodic" : isOneOrder ? "left-right" : "parallel";
+    wanted !== "plainest" ? wanted : !tree || hasRepeats ? "ergodic" : isOneOrder ? "left-right" : "parallel";
   const hmm = topology === "ergodic" ? ergodic(range(labelCount)) : tree;
   if (hmm && (topology !== "left-right" || isOneOrder)) return { topology, hmm };
   throw new DockhandError(
@@ -82,17 +90,17 @@ function repeats(path: number[], start: number, length: number): boolean {
 }
 
 /** Counts added for what no demonstration did: a move seen only at another place, any move, and running on at the end. */
-const UNSEEN = { elsewhere: 0.02, move: 0.002, overrun: 0.01 };
+const UNSEEN = { elsewhere: 0.02, move: 0.005, overrun: 0.01 };
 /** The chances of starting and of stopping part-way, and at each frame of being somewhere else altogether. */
-const PART_WAY = { start: 0.02, end: 0.002, jump: 1e-7 };
+const PART_WAY = { start: 0.005, end: 0.0005, jump: 1e-7 };
 /** What is assumed of the log of a duration and of a run's tempo, until the demonstrations say otherwise. */
-const PRIOR_DEVIATION = { duration: 0.5, tempo: 0.2 };
+const PRIOR_DEVIATION = { duration: 0.5, tempo: 0.45 };
 const STATES_PER_PLACE = { least: 3, most: 10 };
 
 /**
  * Each place is a chain of states that share its SVM, which gives it a negative binomial duration with the mean and
- * roughly the spread that were seen (Russell and Cook 1987). With `tempos`, there is a slow, a usual and a fast copy of
- * the whole task, since a run that is slow in one step tends to be slow in all.
+ * roughly the spread that were seen (Russell and Cook 1987). With `hasTempos`, there are five copies of the whole
+ * task from fast to slow, since a run that is slow in one step tends to be slow in all.
  */
 export function learnedHmm(routes: Route[], hasTempos: boolean): Labeller["hmm"] {
   const places = describePlaces(routes, 1);
@@ -106,17 +114,18 @@ export function learnedHmm(routes: Route[], hasTempos: boolean): Labeller["hmm"]
       visits: route.visits.map((visit) => ({ ...visit, frames: visit.frames / paces[r] })),
     })),
   );
-  const spread = Math.exp(1.2 * Math.sqrt(logVariance(paces, PRIOR_DEVIATION.tempo)));
-  const tempos = hasTempos ? [1 / spread, 1, spread] : [1];
+  const spread = Math.sqrt(logVariance(paces, PRIOR_DEVIATION.tempo));
+  const tempos = (hasTempos ? [-2, -1, 0, 1, 2] : [0]).map((deviations) => Math.exp(deviations * spread));
   const seen = new Set(places.flatMap(({ label, next }) => next.map(({ place }) => `${label} ${places[place].label}`)));
 
-  const [emits, start, end]: number[][] = [[], [], []];
+  const [labels, emits, start, end]: number[][] = [[], [], [], []];
   const transitions: Transition[] = [];
-  const addState = (label: number, leave: number, starts: number, ends: number) => {
+  const addState = (label: number, leave: number, starts: number, ends: number, isSilent = false) => {
     transitions.push({ from: emits.length, to: emits.length, probability: 1 - leave });
     start.push(starts);
     end.push(ends);
-    return emits.push(label) - 1;
+    emits.push(isSilent ? -1 : label);
+    return labels.push(label) - 1;
   };
   for (const tempo of tempos) {
     const chains = places.map(({ label, starts, ends }, p) => {
@@ -158,11 +167,12 @@ export function learnedHmm(routes: Route[], hasTempos: boolean): Labeller["hmm"]
         .filter(({ visits, trailing }) => visits.at(-1)?.place === p && trailing > 2)
         .map(({ trailing }) => trailing);
       const leave = 1 / (mean(tails) || 10 * median(means) + 1);
-      move(addState(label, leave, 0, leave), tails.length + UNSEEN.overrun);
+      // If most demonstrations run on unlabelled from here, no SVM knows that part, and its scores are ignored.
+      move(addState(label, leave, 0, leave, tails.length > steady[p].length / 2), tails.length + UNSEEN.overrun);
     }
   }
   const total = sum(start);
-  return { start: start.map((weight) => weight / total), end, transitions, emits, jump: PART_WAY.jump };
+  return { start: start.map((weight) => weight / total), end, transitions, emits, labels, jump: PART_WAY.jump };
 }
 
 function logVariance(values: number[], priorDeviation: number): number {

@@ -1,6 +1,6 @@
 /** What cross-validation inside `train` settles: how far to trust the signal, and what a probability is worth. */
 import { type Matrix, rowOf } from "../../numeric/matrix.ts";
-import { argmax, evenly, mean, range, sum } from "../../numeric/statistics.ts";
+import { argmax, clamp, evenly, mean, range, sum } from "../../numeric/statistics.ts";
 import { fitCalibration } from "../confidence.ts";
 import type { Decoded } from "../decode.ts";
 import { toLogScores } from "../emissions.ts";
@@ -11,8 +11,13 @@ import type { Take } from "./examples.ts";
 
 /** About this many frames are decoded. */
 const MOST_FRAMES = 6000;
-/** Tried in turn, if the margins alone are this poor by Cohen's kappa. Each must get `gain` more of the frames right. */
-const DOUBT = { trusts: [0.15, 0.02], kappa: 0.3, gain: 0.02 };
+/** By Cohen's kappa of the margins alone. Below these, a task without cycles is better followed by order and timing. */
+const DISTRUST = [
+  { kappa: 0.2, trust: 0.02 },
+  { kappa: 0.35, trust: 0.15 },
+];
+/** Margins that are wrong less often than this earn more trust, up to `most`: they may then overrule the task's order. */
+const CLEAN = { error: 0.12, most: 3 };
 
 /** Neighbours in name order share a fold, as they often share an operator. A lone demonstration is cut in time. */
 export function assignFolds(demonstrations: Demonstration[], folds: number): Take[] {
@@ -30,6 +35,7 @@ export function assignFolds(demonstrations: Demonstration[], folds: number): Tak
 export function validate(
   takes: Take[],
   { emissions, heldOutMargins }: FittedEmissions,
+  hasCycles: boolean,
   decode: (logScores: Matrix<Float64Array>, fold: number, trust: number) => Decoded,
 ): Pick<Labeller, "trust" | "calibration"> {
   const frames = mean(takes.map(({ labels }) => labels.length));
@@ -42,31 +48,23 @@ export function validate(
     );
     return { ...takes[r], margins, scored };
   });
-  const attempt = (trust: number) => {
-    const outcomes = trials.flatMap(({ margins, labels, folds, scored }) => {
-      const logScores = { ...margins, data: margins.data.slice() };
-      for (let t = 0; t < margins.rows; t++) toLogScores(rowOf(logScores, t), emissions, trust);
-      const decoded = decode(logScores, folds[0], trust);
-      return scored.map((t) => ({ probability: decoded.probabilities[t], isRight: decoded.labels[t] === labels[t] }));
-    });
-    return { trust, outcomes, accuracy: mean(outcomes.map(({ isRight }) => Number(isRight))) };
-  };
-
   const guesses = trials.flatMap(({ margins, labels, scored }) =>
     scored.map((t) => ({
       truth: labels[t],
       guess: argmax(rowOf(margins, t).map((margin) => (Number.isNaN(margin) ? -Infinity : margin))),
     })),
   );
-  let best = attempt(1);
-  for (const trust of kappa(guesses, emissions.logPriors.length) < DOUBT.kappa ? DOUBT.trusts : []) {
-    const other = attempt(trust);
-    if (other.accuracy > best.accuracy + DOUBT.gain) best = other;
-  }
-  return {
-    trust: best.trust,
-    calibration: fitCalibration(best.outcomes, (4 * best.outcomes.length) / emissions.features.typicalFrames),
-  };
+  const agreement = kappa(guesses, emissions.logPriors.length);
+  // The fewer the recordings, the less a clean result says of the next one.
+  const earned = clamp(CLEAN.error / (1 - agreement + 0.2 / takes.length) || 1, 1, CLEAN.most);
+  const trust = DISTRUST.find((level) => !hasCycles && agreement < level.kappa)?.trust ?? earned;
+
+  const outcomes = trials.flatMap(({ margins, labels, folds, scored }) => {
+    for (let t = 0; t < margins.rows; t++) toLogScores(rowOf(margins, t), emissions, trust);
+    const decoded = decode(margins, folds[0], trust);
+    return scored.map((t) => ({ probability: decoded.probabilities[t], isRight: decoded.labels[t] === labels[t] }));
+  });
+  return { trust, calibration: fitCalibration(outcomes, (4 * outcomes.length) / emissions.features.typicalFrames) };
 }
 
 function kappa(pairs: { truth: number; guess: number }[], labelCount: number): number {
