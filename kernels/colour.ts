@@ -64,3 +64,53 @@ export function keepColour(
     }
   }
 }
+
+/** Lanes whose chroma (u, v) lies anticlockwise of the direction at `sector`, and clockwise of the one after it. */
+function inSector(u: v128, v: v128, sector: usize): v128 {
+  const afterFirst = f32x4.ge(f32x4.mul(v, v128.load32_splat(sector)), f32x4.mul(u, v128.load32_splat(sector, 4)));
+  const beforeLast = f32x4.le(f32x4.mul(v, v128.load32_splat(sector, 8)), f32x4.mul(u, v128.load32_splat(sector, 12)));
+  return v128.and(afterFirst, beforeLast);
+}
+
+/**
+ * Clears the bits of `mask` whose pixels are too grey or of another hue. `sectors` holds two sectors of the chroma
+ * plane: one for ordinary pixels, and one for those with a channel at `clipped` or above.
+ */
+export function keepHue(
+  pixels: usize,
+  mask: usize,
+  width: i32,
+  height: i32,
+  sectors: usize,
+  saturation: f32,
+  chroma: f32,
+  clipped: f32,
+): void {
+  const stride = (width + 31) >> 5;
+  const byte = i32x4.splat(255);
+  for (let y = 0; y < height; y++) {
+    for (let word = 0; word < stride; word++) {
+      const place = mask + 4 * (y * stride + word);
+      const wanted = load<u32>(place);
+      if (wanted === 0) continue;
+      const start = pixels + 4 * (y * width + 32 * word);
+      let bits: u32 = 0;
+      for (let i = 0; i < 32; i += 4) {
+        const four = v128.load(start + 4 * i);
+        const r = f32x4.convert_i32x4_s(v128.and(four, byte));
+        const g = f32x4.convert_i32x4_s(v128.and(i32x4.shr_u(four, 8), byte));
+        const b = f32x4.convert_i32x4_s(v128.and(i32x4.shr_u(four, 16), byte));
+        const high = f32x4.pmax(r, f32x4.pmax(g, b));
+        const spread = f32x4.sub(high, f32x4.pmin(r, f32x4.pmin(g, b)));
+        const vivid = f32x4.ge(spread, f32x4.pmax(f32x4.splat(chroma), f32x4.mul(high, f32x4.splat(saturation))));
+        if (!v128.any_true(vivid)) continue;
+        const u = f32x4.sub(r, f32x4.mul(f32x4.add(g, b), f32x4.splat(0.5)));
+        const v = f32x4.mul(f32x4.sub(g, b), f32x4.splat(0.8660254));
+        const plain = inline.always(inSector(u, v, sectors));
+        const burnt = inline.always(inSector(u, v, sectors + 16));
+        bits |= i32x4.bitmask(v128.and(vivid, v128.bitselect(burnt, plain, f32x4.ge(high, f32x4.splat(clipped))))) << i;
+      }
+      store<u32>(place, wanted & bits);
+    }
+  }
+}

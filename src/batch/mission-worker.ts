@@ -1,11 +1,16 @@
 import { workerData } from "piscina";
-import { type MissionScore, simulateMission } from "../simulation/office/mission.ts";
+import { nav2Controller } from "../docking/controllers.ts";
+import type { Sample } from "../docking/vitals.ts";
+import { simulateMission } from "../simulation/office/mission.ts";
 import { buildRig } from "../simulation/office/rig.ts";
-import type { TrialSetup } from "./trial.ts";
+import type { TrialScore, TrialSetup } from "./trial.ts";
 
-const { settings, policy } = workerData as TrialSetup;
-const rig = buildRig(settings);
+const { settings, conditions, policy, nav2, keepsSamples } = workerData as TrialSetup;
+const rig = buildRig(settings, conditions);
 
-export async function scoreMission(seed: number): Promise<MissionScore> {
-  return (await simulateMission(rig, policy, seed)).score;
+export async function scoreMission(seed: number): Promise<TrialScore> {
+  const samples: Sample[] = [];
+  const onSample = keepsSamples ? (sample: Sample) => samples.push(sample) : undefined;
+  const { score } = await simulateMission(rig, policy, seed, { controller: nav2 && nav2Controller(nav2), onSample });
+  return { ...score, samples };
 }

@@ -1,15 +1,27 @@
 import { Piscina } from "piscina";
+import type { Nav2Gains } from "../docking/controllers.ts";
 import type { Policy } from "../docking/policy.ts";
 import type { RobotSettings } from "../docking/settings.ts";
+import type { Sample } from "../docking/vitals.ts";
 import { Random } from "../numeric/random.ts";
 import { quantile } from "../numeric/statistics.ts";
 import type { OnProgress } from "../progress.ts";
+import type { Conditions } from "../simulation/office/conditions.ts";
 import type { MissionScore } from "../simulation/office/mission.ts";
 import { randomOffice } from "../simulation/office/office.ts";
 
 export interface TrialSetup {
   settings: RobotSettings;
+  conditions: Conditions;
   policy: Policy;
+  /** Nav2's law steers the final approach, with these gains. */
+  nav2?: Nav2Gains;
+  keepsSamples?: boolean;
+}
+
+export interface TrialScore extends MissionScore {
+  /** Empty unless they were asked for. */
+  samples: Sample[];
 }
 
 /** One simulated mission for each seed. The scores do not depend on the number of threads. */
@@ -18,9 +30,9 @@ export async function runTrial(
   seeds: number[],
   threads: number,
   onProgress?: OnProgress,
-): Promise<MissionScore[]> {
+): Promise<TrialScore[]> {
   // Settings that fit no office are refused here, since an error loses its class on the way out of a worker.
-  randomOffice(setup.settings, new Random(0));
+  randomOffice(setup.settings, new Random(0), setup.conditions);
   const filename = new URL("./mission-worker.js", import.meta.url).href;
   const count = Math.min(threads, seeds.length);
   const pool = new Piscina({ filename, name: "scoreMission", workerData: setup, minThreads: count, maxThreads: count });
@@ -28,7 +40,7 @@ export async function runTrial(
   try {
     return await Promise.all(
       seeds.map(async (seed) => {
-        const score: MissionScore = await pool.run(seed);
+        const score: TrialScore = await pool.run(seed);
         onProgress?.("missions", ++done, seeds.length);
         return score;
       }),
@@ -38,7 +50,7 @@ export async function runTrial(
   }
 }
 
-/** Errors are over the missions that closed the gripper, and times over those that succeeded. NaN if there are none. */
+/** Errors are over the missions that reached the dock's line, and `seconds` over those that succeeded. NaN if there are none. */
 export function summariseTrial(scores: MissionScore[]) {
   const spread = (values: number[]) => ({ p50: quantile(values, 0.5), p95: quantile(values, 0.95) });
   const errors = scores.flatMap((score) => score.errors ?? []);
@@ -47,9 +59,11 @@ export function summariseTrial(scores: MissionScore[]) {
     runs: scores.length,
     succeeded: successes.length,
     collisions: scores.filter(({ collided }) => collided).length,
-    falseSuccesses: scores.filter(({ outcome, succeeded }) => outcome === "picked" && !succeeded).length,
+    falseSuccesses: scores.filter(({ isFalseSuccess }) => isFalseSuccess).length,
+    retried: scores.filter(({ retries }) => retries > 0).length,
     sideErrorMm: spread(errors.map(({ sideMm }) => sideMm)),
     headingErrorDeg: spread(errors.map(({ headingDegrees }) => headingDegrees)),
+    dockingSeconds: spread(errors.map(({ seconds }) => seconds)),
     seconds: spread(successes.map(({ seconds }) => seconds)),
     failedSeeds: scores.filter(({ succeeded }) => !succeeded).map(({ seed }) => seed),
     collidedSeeds: scores.filter(({ collided }) => collided).map(({ seed }) => seed),

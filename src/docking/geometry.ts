@@ -9,6 +9,7 @@ export interface Pose extends Point {
   heading: number;
 }
 
+export const ORIGIN: Pose = Object.freeze({ x: 0, y: 0, heading: 0 });
 export const DEGREE = Math.PI / 180;
 
 /** The same angle, between -pi and pi. */

@@ -1,73 +1,76 @@
-import { Random } from "../numeric/random.ts";
-import { approach } from "./approach.ts";
-import { dock } from "./dock.ts";
-import { Halt, type Phase, Pilot, type PilotOptions } from "./pilot.ts";
+import { DockhandError } from "../errors.ts";
+import { type Controller, learnedController } from "./controllers.ts";
+import { Driver, type DriverOptions } from "./driver.ts";
+import { dock, type ErrandOptions, undock } from "./errands.ts";
+import { fetchObject } from "./paper/mission.ts";
+import { type PaperOptions, PaperPilot } from "./paper/pilot.ts";
+import { type Failure, Halt, type Pilot } from "./pilot.ts";
 import type { Policy } from "./policy.ts";
 import { type Robot, STILL } from "./robot.ts";
-import { wander } from "./wander.ts";
+import { Alarm } from "./vitals.ts";
 
-export interface MissionOptions extends Omit<PilotOptions, "timeoutSeconds"> {
+export type Errand = "dock" | "undock" | "dock-and-undock";
+
+export interface MissionOptions extends Omit<DriverOptions & PaperOptions, "timeoutSeconds">, ErrandOptions {
+  /** A policy of the paper's preset runs the paper's mission. */
   policy: Policy;
-  /** For the robot's own random choices. */
+  /** Steers the final approach in the policy's place. */
+  controller?: Controller;
+  /** "dock" unless given. */
+  errand?: Errand;
+  /** For the paper's random choices. */
   seed?: number;
-  /** Ten minutes unless given. */
+  /** Five minutes unless given, or ten for the paper's mission. */
   timeoutSeconds?: number;
-  onPhase?: (phase: Phase, seconds: number) => void;
 }
 
 /** These codes are stable. */
-export type Outcome = "picked" | "already-holding" | Halt["outcome"];
+export type Outcome = "picked" | "docked" | "undocked" | Failure;
 
 export interface MissionResult {
   outcome: Outcome;
   seconds: number;
 }
 
-export const MISSION_SECONDS = 600;
-/** How far the robot wanders before it heeds the landmark again. */
-const DETOUR_METRES = { lost: 0.15, blocked: 0.8 };
+const MISSION_SECONDS = { default: 300, paper: 600 };
 
-/** Finds the table, docks and picks the object. However it ends, the last thing that it sends is zero speed. */
-export async function runMission(robot: Robot, options: MissionOptions): Promise<MissionResult> {
+/** Finds the station, docks and picks the object. However it ends, the last thing that it sends is zero speed. */
+export async function runMission(robot: Robot, given: MissionOptions): Promise<MissionResult> {
+  const { policy, settings, errand = "dock" } = given;
+  const options = { ...given, timeoutSeconds: given.timeoutSeconds ?? MISSION_SECONDS[policy.preset] };
+  const isPicking = settings.station.task === "pick";
   let pilot: Pilot | undefined;
   try {
-    pilot = new Pilot(robot, await robot.sense(), {
-      ...options,
-      timeoutSeconds: options.timeoutSeconds ?? MISSION_SECONDS,
-    });
-    if (pilot.senses.holding) return { outcome: "already-holding", seconds: 0 };
-    await fetchObject(pilot, options);
-    return { outcome: "picked", seconds: pilot.seconds };
+    checkMission(policy.preset, given);
+    const senses = await robot.sense();
+    if (senses.holding && isPicking && errand !== "undock") return { outcome: "already-holding", seconds: 0 };
+    if (policy.preset === "paper") {
+      const paperPilot = new PaperPilot(robot, senses, options);
+      pilot = paperPilot;
+      await fetchObject(paperPilot, policy, given.seed ?? 1);
+    } else {
+      const driver = new Driver(robot, senses, options);
+      pilot = driver;
+      if (errand !== "undock") await dock(driver, given.controller ?? learnedController(policy.steering), options);
+      if (errand !== "dock") await undock(driver);
+    }
+    return { outcome: errand === "undock" ? "undocked" : isPicking ? "picked" : "docked", seconds: pilot.seconds };
   } catch (error) {
-    if (!(error instanceof Halt && pilot)) throw error;
-    return { outcome: error.outcome, seconds: pilot.seconds };
+    if (!(pilot && (error instanceof Halt || error instanceof Alarm))) throw error;
+    return { outcome: error instanceof Halt ? error.outcome : "guard-alarm", seconds: pilot.seconds };
   } finally {
     await robot.drive(STILL);
   }
 }
 
-/** The paper's figure 3. Whatever goes wrong, the robot goes back to wandering. */
-async function fetchObject(pilot: Pilot, { policy, seed = 1, onPhase }: MissionOptions): Promise<void> {
-  const random = new Random(seed);
-  const enter = (phase: Phase) => {
-    pilot.phase = phase;
-    onPhase?.(phase, pilot.seconds);
-  };
-  for (let detourMetres = 0; ; ) {
-    enter("wander");
-    await wander(pilot, random, detourMetres);
-
-    enter("approach");
-    const arrival = await approach(pilot, policy.turning, random);
-    detourMetres = DETOUR_METRES[arrival === "lost" ? "lost" : "blocked"];
-    if (typeof arrival === "string") continue;
-
-    enter("dock");
-    if (await dock(pilot, policy.docking, random, arrival)) {
-      enter("pick");
-      if (await pilot.grip(true)) return;
-      await pilot.grip(false);
-    }
-    await pilot.advance(-0.2);
-  }
+/** Refuses what the paper's mission cannot do. */
+export function checkMission(preset: Policy["preset"], options: Omit<MissionOptions, "policy">): void {
+  const { settings, errand = "dock", guard, controller } = options;
+  const isPlain =
+    settings.camera === "omni" && settings.station.task === "pick" && errand === "dock" && !guard && !controller;
+  if (preset === "default" || isPlain) return;
+  throw new DockhandError(
+    "bad-option",
+    "The paper's policy only picks, with the omnidirectional camera, its own steering and no guard. Use a default one.",
+  );
 }

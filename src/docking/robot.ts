@@ -1,5 +1,5 @@
 import type { Image } from "../vision/image.ts";
-import type { Pose } from "./geometry.ts";
+import type { Point, Pose } from "./geometry.ts";
 
 /** Positive is forward, and to the left. */
 export interface Speeds {
@@ -32,13 +32,15 @@ export interface Senses {
   beamsBroken: boolean;
   bumped: boolean;
   holding: boolean;
+  /** The returns of a laser scanner, in the robot's frame, if it has one. It sees glass and overhangs that cameras miss. */
+  laser?: Point[];
 }
 
 /** All that a mission knows of the world, and all that it can do to it. A rejected promise ends the mission. */
 export interface Robot {
   /** Waits for the next control step, about a tenth of a second. */
   sense(): Promise<Senses>;
-  /** The camera's newest frame. */
+  /** The camera's newest frame, without waiting for another. It is asked for at every step, and its pixels less often. */
   capture(camera: CameraName): Promise<Frame>;
   /** The speeds hold until the next call. The base should stop by itself if calls stop coming. */
   drive(speeds: Speeds): Promise<void>;

@@ -10,16 +10,17 @@ export async function readRobot(path?: string): Promise<RobotSettings> {
   return path === undefined ? robotSettings() : (await load(path)).settings;
 }
 
+export type Changes = [path: string[], value: unknown][];
+
 /** Sets values in a robot.yaml, which is made if need be. Its other values and its comments are kept. */
-export async function updateRobot(
-  path: string,
-  changes: [section: string, key: string, value: unknown][],
-): Promise<void> {
+export async function updateRobot(path: string, changes: Changes): Promise<void> {
   const { format, version } = robotDocument;
   const document = existsSync(path) ? (await load(path)).document : new Document({ format, version });
-  for (const [section, key, value] of changes) {
-    if (!isMap(document.get(section))) document.set(section, document.createNode(document.toJS()[section] ?? {}));
-    document.setIn([section, key], typeof value === "object" ? document.createNode(value, { flow: true }) : value);
+  for (const [keys, value] of changes) {
+    const [section] = keys;
+    if (keys.length > 1 && !isMap(document.get(section)))
+      document.set(section, document.createNode(document.toJS()[section] ?? {}));
+    document.setIn(keys, typeof value === "object" ? document.createNode(value, { flow: true }) : value);
   }
   checkDocument(robotDocument, document.toJS(), path);
   await writeAtomically(path, document.toString({ lineWidth: 0 }));

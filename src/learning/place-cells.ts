@@ -62,3 +62,14 @@ export function weightedSum(weights: Float64Array, { count, cells, rates }: Firi
 export function addScaled(weights: Float64Array, { count, cells, rates }: Firing, scale: number): void {
   for (let i = 0; i < count; i++) weights[cells[i]] += scale * rates[i];
 }
+
+/** An axis whose cells are evenly spaced in asinh(value / scale): close together at zero, and far apart away from it. */
+export function warpedAxis(scale: number, density: number, below: number, above: number) {
+  return {
+    length: below + above + 1,
+    centre: below,
+    cellOf: (value: number) => below + density * Math.asinh(value / scale),
+    valueAt: (cell: number) => scale * Math.sinh((cell - below) / density),
+    spacingAt: (value: number) => Math.sqrt(value * value + scale * scale) / density,
+  };
+}

@@ -1,3 +1,4 @@
+import { extent } from "../numeric/statistics.ts";
 import type { Pixel } from "./image.ts";
 import { forEachRun, type Mask } from "./mask.ts";
 
@@ -43,6 +44,30 @@ export function findBlobs(mask: Mask): Blob[] {
 
 export function blobPixels({ runs }: Blob): Pixel[] {
   return runs.flatMap(({ y, start, end }) => Array.from({ length: end - start }, (_, i) => ({ x: start + i, y })));
+}
+
+/** Joins blobs whose boxes lie within `gapPixels` of each other, such as the halves of something behind a strut. */
+export function joinBlobs(blobs: Blob[], gapPixels: number): Blob[] {
+  const groups: { runs: Run[]; box: Box }[] = [];
+  for (const { runs } of blobs) {
+    const box = boxOf(runs);
+    const near = groups.find(
+      ({ box: other }) =>
+        Math.max(box.left - other.right, other.left - box.right, box.top - other.bottom, other.top - box.bottom) <=
+        gapPixels,
+    );
+    if (near) near.runs = near.runs.concat(runs);
+    else groups.push({ runs, box });
+  }
+  return groups.map(({ runs }) => measure(runs));
+}
+
+type Box = Record<"left" | "right" | "top" | "bottom", number>;
+
+function boxOf(runs: Run[]): Box {
+  const [left, right] = extent(runs.flatMap(({ start, end }) => [start, end]));
+  const [top, bottom] = extent(runs.map(({ y }) => y));
+  return { left, right, top, bottom };
 }
 
 function measure(runs: Run[]): Blob {

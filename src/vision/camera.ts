@@ -103,3 +103,18 @@ export function pointToPixel({ lens, origin, axes }: Camera, point: Vector): Pix
   );
   return lens.pixel({ x, y, z });
 }
+
+/** The camera turned about the robot's x, y and z axes, in that order, through its own centre. */
+export function turnCamera(camera: Camera, [roll, pitch, yaw]: number[]): Camera {
+  const spin = (a: number, b: number, angle: number) => [
+    a * Math.cos(angle) - b * Math.sin(angle),
+    a * Math.sin(angle) + b * Math.cos(angle),
+  ];
+  const axes = camera.axes.map(({ x, y, z }) => {
+    [y, z] = spin(y, z, roll);
+    [z, x] = spin(z, x, pitch);
+    [x, y] = spin(x, y, yaw);
+    return { x, y, z };
+  });
+  return { ...camera, axes: axes as Camera["axes"] };
+}

@@ -15,6 +15,7 @@ export interface ColourRange {
 const kernel: KernelModule<{
   countColours(pixels: number, region: number, width: number, height: number, bins: number): void;
   keepColour(pixels: number, mask: number, width: number, height: number, ...range: number[]): void;
+  keepHue(pixels: number, mask: number, width: number, height: number, sectors: number, ...least: number[]): void;
 }> = { binary };
 
 const SIDE = 16;
@@ -27,6 +28,7 @@ const allocate = (bytes: number, words: number) =>
     pixels: [Uint8Array, bytes + 128],
     mask: [Int32Array, words],
     bins: [Int32Array, 4 * SIDE ** 3],
+    sectors: [Float32Array, 8],
   });
 
 let workspace: ReturnType<typeof allocate> | undefined;
@@ -77,5 +79,40 @@ export function matchColour(image: Image, region: Mask, { colour, tolerance, sha
   const { kernels, arrays } = load(image, region);
   const { pixels, mask } = arrays;
   kernels.keepColour(pixels.byteOffset, mask.byteOffset, image.width, image.height, ...colour, tolerance, shading);
+  return { ...region, words: mask.slice(0, region.words.length) };
+}
+
+/** The angle of a colour's chroma: 0 for red, and a third of a turn for green. */
+export function hueOf([red, green, blue]: Colour): number {
+  return Math.atan2((Math.sqrt(3) / 2) * (green - blue), red - (green + blue) / 2);
+}
+
+export function saturationOf(colour: Colour): number {
+  return 1 - Math.min(...colour) / Math.max(...colour, 1);
+}
+
+/** The colours that one thing can take under any exposure. */
+export interface HueRange {
+  colour: Colour;
+  /** How far the hue may be from the colour's, as a cast would move it. */
+  hueDegrees: number;
+  /** The share of the colour's saturation that must be left. */
+  vividness: number;
+}
+
+const CLIPPED_LEVEL = 245;
+const LEAST_CHROMA = 14;
+
+/** The pixels of the region that have the hue. Overexposure turns orange to yellow, so clipped pixels may go that way. */
+export function matchHue(image: Image, region: Mask, { colour, hueDegrees, vividness }: HueRange): Mask {
+  const { kernels, arrays } = load(image, region);
+  const { pixels, mask, sectors } = arrays;
+  const [hue, spread] = [hueOf(colour), (hueDegrees * Math.PI) / 180];
+  const burnt = colour.map((level) => Math.min((2 * 255 * level) / Math.max(...colour, 1), 255)) as Colour;
+  const shift = saturationOf(burnt) > 0 ? Math.asin(Math.sin(hueOf(burnt) - hue)) : 0;
+  const bounds = [-spread, spread, Math.min(shift, 0) - spread, Math.max(shift, 0) + spread];
+  sectors.set(bounds.flatMap((angle) => [Math.cos(hue + angle), Math.sin(hue + angle)]));
+  const least = [vividness * saturationOf(colour), LEAST_CHROMA, CLIPPED_LEVEL];
+  kernels.keepHue(pixels.byteOffset, mask.byteOffset, image.width, image.height, sectors.byteOffset, ...least);
   return { ...region, words: mask.slice(0, region.words.length) };
 }

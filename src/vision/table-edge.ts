@@ -1,6 +1,7 @@
 import { Random } from "../numeric/random.ts";
-import { extent, mean } from "../numeric/statistics.ts";
+import { extent, range } from "../numeric/statistics.ts";
 import { commonestColour, matchColour } from "./colour.ts";
+import { fitLine, mostInLine } from "./edges.ts";
 import type { Image, Pixel } from "./image.ts";
 import { erode, type Mask, open, outline, pixelsOf, subtract } from "./mask.ts";
 
@@ -36,23 +37,18 @@ export function findTableEdge(image: Image, region: Mask, mayBeEdge = (_: Pixel)
 
 function largestLine(points: Pixel[], reachPixels: number): Pixel[] {
   const random = new Random(0);
-  let best: Pixel[] = [];
-  for (let i = 0; i < TRIES && points.length > 0; i++) {
-    const [a, b] = [points[random.integer(points.length)], points[random.integer(points.length)]];
-    const [dx, dy] = [b.x - a.x, b.y - a.y];
-    const limit = reachPixels * Math.hypot(dx, dy);
-    const near = points.filter(({ x, y }) => Math.abs((x - a.x) * dy - (y - a.y) * dx) < limit);
-    if (near.length > best.length) best = near;
-  }
-  return best;
+  const pick = () => points[random.integer(points.length)];
+  return points.length === 0
+    ? []
+    : mostInLine(
+        points,
+        range(TRIES).map(() => [pick(), pick()]),
+        reachPixels,
+      );
 }
 
-/** Total least squares. */
 function fitSegment(points: Pixel[]): [Pixel, Pixel] {
-  const [cx, cy] = [mean(points.map(({ x }) => x)), mean(points.map(({ y }) => y))];
-  const covariance = mean(points.map(({ x, y }) => (x - cx) * (y - cy)));
-  const excess = mean(points.map(({ x, y }) => (x - cx) ** 2 - (y - cy) ** 2));
-  const angle = Math.atan2(2 * covariance, excess) / 2;
+  const { x: cx, y: cy, angle } = fitLine(points);
   const [cos, sin] = [Math.cos(angle), Math.sin(angle)];
   const [low, high] = extent(points.map(({ x, y }) => (x - cx) * cos + (y - cy) * sin));
   return [

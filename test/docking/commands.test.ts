@@ -47,19 +47,24 @@ test.each(["b-w", "grey16"])("a %s picture reads as four bytes a pixel", async (
 
 test("bad input gets one line that names the cause, status 2 and no output", async () => {
   const folder = scratch();
-  const [good, text, policy, robot, out] = ["a.png", "notes.png", "p.json", "r.yaml", "out"].map((name) =>
-    join(folder, name),
+  const [good, text, policy, robot, plain, out] = ["a.png", "notes.png", "p.json", "r.yaml", "s.yaml", "out"].map(
+    (name) => join(folder, name),
   );
   await ballAt(140, 80).toFile(good);
   writeFileSync(text, "not a picture");
   writeFileSync(policy, '{"format":"dockhand-policy","version":1,"preset":"paper"}');
   writeFileSync(robot, "format: dockhand-robot\nversion: 1\nbody: { topSpeed: 0.1 }\n");
+  writeFileSync(plain, "format: dockhand-robot\nversion: 1\n");
   for (const [cause, ...args] of [
     [/notes.png is not a picture/, "look", good, text, "-o", out],
     [/no such file/, "look", join(folder, "absent.png"), "-o", out],
     [/outside the picture/, "teach", good, "--at", "900,1", "-o", out],
     [/must be X,Y/, "teach", good, "--at", "9,", "-o", out],
     [/damaged docking policy/, "run", "--policy", policy, "--report", out],
+    [/not a calibration/, "look", good, "--calibration", robot, "-o", out],
+    [/picture and a place/, "calibrate", good, "--robot", plain],
+    [/at least 3 pictures/, "calibrate", `${good}@1,0`, "--robot", plain],
+    [/only picks/, "run", "--controller", "paper", "--camera", "pinhole", "--report", out],
     [/topSpeed/, "learn", "--robot", robot, "-o", out],
   ]) {
     const { status, stdout, stderr } = dockhand("dock", ...args);
@@ -69,13 +74,35 @@ test("bad input gets one line that names the cause, status 2 and no output", asy
   }
 });
 
-test("a learned policy drives `run` and `trial` to the same result", () => {
+test("the paper's policy drives `run` and `trial` to the same result", () => {
   const folder = scratch();
   const [policy, report] = [join(folder, "policy.json"), join(folder, "run.html")];
-  expect(JSON.parse(dockhand("dock", "learn", "--json", "-o", policy).stdout).epochs).toHaveLength(51);
+  expect(JSON.parse(dockhand("dock", "learn", "--preset", "paper", "--json", "-o", policy).stdout).epochs).toHaveLength(
+    51,
+  );
   const run = dockhand("dock", "run", "--policy", policy, "--seed", 3, "--report", report);
   const trial = JSON.parse(dockhand("dock", "trial", "--policy", policy, "--seed", 3, "--runs", 1, "--json").stdout);
   expect(trial).toMatchObject({ runs: 1, succeeded: 1, falseSuccesses: 0 });
   expect(run.stdout).toContain(`after ${trial.seconds.p50.toFixed(0)} simulated seconds`);
   expect(readFileSync(report, "utf8").match(/<img /g)).toHaveLength(10);
+});
+
+test("a guard trained on recorded missions passes a good one, and answers each fault", () => {
+  const folder = scratch();
+  const [good, model] = [join(folder, "good"), join(folder, "task.json")];
+  expect(JSON.parse(dockhand("dock", "trial", "--runs", 9, "--record", good, "--json").stdout).succeeded).toBe(9);
+  expect(dockhand("train", good, "-o", model).status).toBe(0);
+  const run = (...more) => dockhand("dock", "run", "-m", model, "--seed", 12, ...more);
+  expect(run()).toMatchObject({ status: 0, stderr: expect.not.stringContaining("alarm") });
+  for (const [fault, channel, ending] of [
+    ["blocked-wheel", "wheel_stall", "failed: guard-alarm"],
+    ["shove", "sighting_jump", "Picked"],
+    ["missed", "grip_empty", "Picked"],
+    ["dropped", "grip_empty", "failed: dropped"],
+  ]) {
+    const { stdout, stderr } = run("--fault", fault);
+    expect(stderr).toContain(`alarm: ${channel}`);
+    expect(stdout).toContain(ending);
+    expect(stdout).not.toContain("touched");
+  }
 });

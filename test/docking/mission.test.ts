@@ -1,123 +1,82 @@
-import { describe, expect, test } from "vitest";
-import { DEGREE, fromFrame, intoFrame, polar } from "../../src/docking/geometry.ts";
-import {
-  learnPolicy,
-  omniViewer,
-  policyFromJson,
-  policyToJson,
-  robotSettings,
-  runMission,
-  safeTurn,
-} from "../../src/docking/index.ts";
+import { expect, test } from "vitest";
+import { DEGREE } from "../../src/docking/geometry.ts";
+import { learnPolicy, policyFromJson, policyToJson, robotSettings } from "../../src/docking/index.ts";
 import { Random } from "../../src/numeric/random.ts";
 import { range } from "../../src/numeric/statistics.ts";
+import { CONDITIONS } from "../../src/simulation/office/conditions.ts";
 import { simulateMission } from "../../src/simulation/office/mission.ts";
 import { randomOffice } from "../../src/simulation/office/office.ts";
-import { buildRig, FRAME } from "../../src/simulation/office/rig.ts";
-import { SimulatedRobot } from "../../src/simulation/office/robot.ts";
-import { distanceTo } from "../../src/simulation/office/shapes.ts";
+import { buildRig } from "../../src/simulation/office/rig.ts";
+import { isOutOfSight } from "../../src/simulation/office/starts.ts";
+import { PICKED, policy, scene } from "./scenes.ts";
 
-const rig = buildRig(robotSettings());
-const { settings } = rig;
-const { policy, turning } = learnPolicy(settings);
-const office = randomOffice(settings, new Random(1));
-
-/** A robot that faces the landmark from `degrees` off the table's normal, then turns by `turnDegrees`. */
-function robotNearTable(degrees, metres = 1.1, turnDegrees = 0) {
-  const heading = degrees * DEGREE;
-  const start = fromFrame(office.landmark, { ...polar(-metres, heading), heading: heading + turnDegrees * DEGREE });
-  return new SimulatedRobot(rig, { ...office, furniture: [], start }, new Random(2));
-}
-
-test("the turning network meets the paper's figures", () => {
-  const { epochs } = turning;
-  expect(epochs[0].test.steps).toBeGreaterThan(200);
-  expect(epochs[30].test.steps).toBeLessThanOrEqual(11);
-  expect(epochs[50].test.correct).toBeGreaterThanOrEqual(90);
+test("a policy learned for another robot docks that robot, within its limits", async () => {
+  const robot = {
+    body: { lengthMetres: 0.35, widthMetres: 0.3, reachMetres: 0.4, topMetresPerSecond: 0.15, topDegreesPerSecond: 30 },
+  };
+  const { policy, epochs } = learnPolicy(robotSettings(robot), 7);
+  expect(epochs[0].headingDegrees).toBeGreaterThan(10);
+  expect(epochs.at(-1).headingDegrees).toBeLessThan(1);
+  expect(policyFromJson(JSON.parse(JSON.stringify(policyToJson(policy))))).toEqual(policy);
+  const { run, commands } = scene([-1.1, 0.5, 0], { robot });
+  expect(await run({ policy })).toMatchObject(PICKED);
+  expect(Math.max(...commands.map(({ metresPerSecond }) => metresPerSecond))).toBeLessThanOrEqual(0.15);
+  expect(Math.max(...commands.map(({ radiansPerSecond }) => Math.abs(radiansPerSecond)))).toBeLessThanOrEqual(
+    30 * DEGREE,
+  );
 });
 
-test("a policy survives JSON, and one with a weight missing is refused", () => {
-  const data = JSON.parse(JSON.stringify(policyToJson(policy)));
-  expect(policyFromJson(data)).toEqual(policy);
-  data.docking.actors[2].pop();
-  expect(() => policyFromJson(data)).toThrow(/damaged docking policy: docking.actors.2/);
+test("with the policy's weights shuffled, docking fails", async () => {
+  const steering = { ...policy.steering, actor: new Random(1).shuffle(policy.steering.actor.slice()) };
+  const result = await scene([-0.8, 0.6, 0]).run({ policy: { ...policy, steering } });
+  expect(result).toMatchObject({ outcome: "misaligned", holding: false, collided: false });
 });
 
-test("offices are at least 4 m square with four pieces of furniture, and start out of range", () => {
-  for (const seed of range(20)) {
-    const { length, width, furniture, landmark, start } = randomOffice(settings, new Random(seed));
-    expect(Math.min(length, width, furniture.length)).toBeGreaterThanOrEqual(4);
-    expect(distanceTo(landmark, start)).toBeGreaterThan(settings.omni.rangeMetres);
-  }
-});
-
-test("a landmark on the left shows on the right of the mirror, at its true distance", async () => {
-  const { image } = await robotNearTable(0, 1.5, -90).capture("omni");
-  const { blob, place } = omniViewer(settings, FRAME)(image).landmark;
-  expect(blob.centre.x).toBeGreaterThan(450);
-  expect(place.y).toBeCloseTo(1.5, 1);
-});
-
-test("the safe turn is the smallest, and away from the obstacle", () => {
-  expect(safeTurn(settings, [{ x: -0.5, y: 0 }])).toBe(0);
-  expect(safeTurn(settings, [{ x: 0.6, y: -0.2 }]) / DEGREE).toBeCloseTo(20);
-  expect(
-    safeTurn(
-      settings,
-      range(36).map((i) => polar(0.5, 10 * i * DEGREE)),
-    ),
-  ).toBeUndefined();
-});
-
-test.each([-55, -25, 0, 40, 60])(
-  "it picks the orange, square to the table, arriving from %i degrees",
-  async (degrees) => {
-    const robot = robotNearTable(degrees);
-    const { outcome } = await runMission(robot, { settings, policy, timeoutSeconds: 120 });
-    expect({ outcome, ...robot.truth }).toMatchObject({ outcome: "picked", holding: true, collided: false });
-    expect(Math.abs(intoFrame(office.dock, robot.truth.pose).heading)).toBeLessThan(5 * DEGREE);
+test.each(["omni", "pinhole"])(
+  "a whole mission with the %s camera is precise, and its seed decides it",
+  async (camera) => {
+    const rig = buildRig(robotSettings({ camera }));
+    const mission = await simulateMission(rig, policy, 3);
+    expect(mission.score).toMatchObject({ succeeded: true, retries: 0 });
+    expect(mission.score.errors.sideMm).toBeLessThan(4);
+    expect(mission.score.errors.headingDegrees).toBeLessThan(0.7);
+    expect([...new Set(mission.path.map(({ phase }) => phase))]).toEqual(["search", "approach", "dock", "pick"]);
+    expect(await simulateMission(rig, policy, 3)).toEqual(mission);
   },
 );
 
-test("with the docking network's weights shuffled, it does not", async () => {
-  const actors = policy.docking.actors.map((weights, i) => new Random(i).shuffle(weights.slice()));
-  const shuffled = { ...policy, docking: { ...policy.docking, actors } };
-  const { outcome } = await runMission(robotNearTable(40), { settings, policy: shuffled, timeoutSeconds: 60 });
-  expect(outcome).toBe("timed-out");
+test("most starts are out of sight of the landmark", () => {
+  const settings = robotSettings();
+  const offices = range(100).map((seed) => randomOffice(settings, new Random(seed), CONDITIONS.nominal));
+  expect(offices.filter((office) => isOutOfSight(settings, office, office.start)).length).toBeGreaterThan(50);
 });
 
-test("a whole mission goes through every phase, and its seed decides it", async () => {
-  const mission = await simulateMission(rig, policy, 3);
-  expect(mission.score.succeeded).toBe(true);
-  expect([...new Set(mission.path.map(({ phase }) => phase))]).toEqual(["wander", "approach", "dock", "pick"]);
-  expect(await simulateMission(rig, policy, 3)).toEqual(mission);
-});
-
-describe("zero speed is the last command", () => {
-  const fail = () => Promise.reject(new Error("camera unplugged"));
-  test.each([
-    ["timed-out", () => {}],
-    ["cancelled", (_, controller) => controller.abort()],
-    ["stale-frames", (robot) => Object.assign(robot, { capture: async () => ({ timeSeconds: -5 }) })],
-    ["camera unplugged", (robot) => Object.assign(robot, { capture: fail })],
-  ])("when it ends with %s", async (ending, disturb) => {
-    const robot = robotNearTable(0, 1.9);
-    const controller = new AbortController();
-    const speeds = [];
-    const drive = robot.drive.bind(robot);
-    robot.drive = (command) => speeds.push(command) && drive(command);
-    const onStep = () => speeds.length === 5 && disturb(robot, controller);
-    const options = { settings, policy, timeoutSeconds: 1, signal: controller.signal, onStep };
-    expect(
-      await runMission(robot, options).then(
-        ({ outcome }) => outcome,
-        ({ message }) => message,
-      ),
-    ).toBe(ending);
-    expect(speeds.slice(-2).map(({ metresPerSecond }) => metresPerSecond)).toEqual([
-      settings.body.topMetresPerSecond,
-      0,
-    ]);
-    expect(speeds.at(-1).radiansPerSecond).toBe(0);
+test.each([
+  ["forwards", { station: { task: "charge" } }],
+  ["backwards", { station: { task: "charge", backwards: true } }],
+  ["with only a forward camera", { camera: "pinhole", station: { task: "charge" } }],
+])("it docks to a charger %s, and undocks", async (_, robot) => {
+  expect(await scene([-1.4, 0.6, 40], { robot }).run()).toMatchObject({
+    outcome: "docked",
+    isDocked: true,
+    collided: false,
   });
+  const { run, offset } = scene([-1.4, 0.6, 40], { robot });
+  expect(await run({ errand: "dock-and-undock" })).toMatchObject({ outcome: "docked", collided: false });
+  expect(Math.abs(offset().x)).toBeGreaterThan(0.4);
+});
+
+test("it reverses only over floor that it has seen", async () => {
+  const undock = (camera) =>
+    scene([0, 0, 0], { robot: { camera, station: { task: "charge" } } }).run({ errand: "undock" });
+  expect(await undock("omni")).toMatchObject({ outcome: "undocked" });
+  expect(await undock("pinhole")).toMatchObject({ outcome: "blocked", hasMoved: false });
+});
+
+test("a laser keeps it off glass that the cameras cannot see", async () => {
+  const arrange = (_, at) => ({
+    furniture: [[{ ...at(-1.6, 0), length: 0.02, width: 0.8, bottom: 0, top: 2, colour: [0, 0, 0], isGlass: true }]],
+  });
+  expect(await scene([-2.3, 0, 0], { arrange }).run({ timeoutSeconds: 6 })).toMatchObject({ collided: true });
+  expect(await scene([-2.3, 0, 0], { arrange, conditions: { hasLaser: true } }).run()).toMatchObject(PICKED);
 });

@@ -12,63 +12,103 @@ function numbers(form: string): (text: string) => number[] {
   };
 }
 
-const mirror = () => new Option("--mirror <CX,CY,R>", "the mirror's centre and radius").argParser(numbers("CX,CY,R"));
 const robot = () => new Option("--robot <file>", "a robot.yaml (default: the paper's PeopleBot)");
-const policy = () => new Option("--policy <file>", "from `dock learn` (default: learn one first)");
+const camera = (meaning: string) =>
+  new Option("--camera <kind>", `${meaning} (default: robot.yaml's, or omni)`).choices(["omni", "pinhole"]);
 const seed = (meaning: string) => new Option("--seed <number>", meaning).argParser(seedArgument).default(1);
-const choice = (flags: string, meaning: string, choices: string[]) =>
-  new Option(flags, meaning).choices(choices).default(choices[0]);
+
+/** What the commands that read pictures share. */
+function pictured(command: Command): Command {
+  const degrees = numberArgument("an angle from -30 to 90 degrees", (angle) => angle >= -30 && angle <= 90);
+  return command
+    .option("--mirror <CX,CY,R>", "the mirror's centre and radius", numbers("CX,CY,R"))
+    .option("--calibration <file>", "the lens, from OCamCalib, Kalibr or ROS's camera_info")
+    .addOption(camera("which camera took the pictures"))
+    .option("--tilt <degrees>", "how far down a pinhole camera pointed", degrees, 40);
+}
+
+/** What `run` and `trial` share. */
+function simulated(command: Command): Command {
+  return command
+    .addOption(
+      new Option(
+        "--conditions <name>",
+        "how rough the world is (default: nominal, or paper for that controller)",
+      ).choices(["nominal", "harsh", "paper"]),
+    )
+    .addOption(
+      new Option("--controller <name>", "what steers (default: learned)").choices([
+        "learned",
+        "paper",
+        "nav2",
+        "nav2-tuned",
+      ]),
+    )
+    .addOption(camera("what the robot searches with"))
+    .option("--policy <file>", "from `dock learn` (default: the built-in one, or one learned for --robot)")
+    .addOption(robot());
+}
 
 export function addDockCommands(program: Command): void {
   const dock = program.command("dock").description("find a table by camera, dock to it and pick an object");
 
-  dock
-    .command("teach")
-    .description("learn the landmark's colour from a pixel on it")
+  pictured(dock.command("teach"))
+    .description("learn the landmark's look from a pixel on it")
     .argument("<image>", "a picture from the robot's camera")
     .requiredOption("--at <X,Y>", "a pixel on the landmark, from the top left", numbers("X,Y"))
-    .addOption(mirror())
     .requiredOption("-o, --output <file>", "the robot.yaml to make, or to update")
     .action(async (image, options) => (await import("./pictures.ts")).teach(image, options));
 
-  dock
-    .command("look")
-    .description("find the obstacles, the free heading and the landmark in pictures")
-    .argument("<images...>", "pictures from an omnidirectional camera")
+  pictured(dock.command("calibrate"))
+    .description("find the camera's height, tilt, roll and turn from pictures of the landmark")
+    .argument(
+      "<IMAGE@X,Y...>",
+      "three or more pictures, each with the middle of the landmark's foot in metres: forward, then left",
+    )
+    .requiredOption("--robot <file>", "the robot.yaml to update")
+    .action(async (shots, options) => (await import("./pictures.ts")).calibrate(shots, options));
+
+  pictured(dock.command("look"))
+    .description("find the free floor, the free heading and the landmark in pictures")
+    .argument("<images...>", "pictures from the robot's camera")
     .addOption(robot())
-    .addOption(mirror())
     .option("--json", "print a line of JSON for each picture")
     .option("-o, --output <folder>", "draw each picture's stages as NAME.stages.png")
     .action(async (images, options) => (await import("./pictures.ts")).look(images, options));
 
   dock
     .command("learn")
-    .description("train the actor-critic networks")
-    .addOption(choice("--preset <name>", "the method", ["paper"]))
+    .description("train the actor-critic that steers")
+    .addOption(new Option("--preset <name>", "the method").choices(["default", "paper"]).default("default"))
     .addOption(robot())
     .addOption(seed("decides the samples and the exploration"))
     .option("--json", "print each epoch's scores as JSON")
     .requiredOption("-o, --output <file>", "the policy to write")
-    .action(async (options) => (await import("./missions.ts")).learn(options));
+    .action(async (options) => (await import("./learn.ts")).learn(options));
 
-  dock
-    .command("run")
+  simulated(dock.command("run"))
     .description("run one mission in a simulated office")
-    .addOption(policy())
-    .addOption(robot())
     .addOption(seed("decides the office and the start"))
+    .option("-m, --model <file>", "a task model of good missions, whose guard watches this one")
+    .addOption(
+      new Option("--fault <kind>", "make something go wrong at the dock").choices([
+        "blocked-wheel",
+        "shove",
+        "missed",
+        "dropped",
+      ]),
+    )
+    .option("--undock", "back away from the dock at the end")
+    .option("--record <file>", "write the mission as a CSV recording, labelled by phase")
     .option("--report <file>", "write the path and what the robot saw as an HTML page")
     .action(async (options) => (await import("./missions.ts")).run(options));
 
-  dock
-    .command("trial")
+  simulated(dock.command("trial"))
     .description("run many simulated missions, and score them")
     .option("--runs <count>", "how many missions", wholeNumber(1, 100_000), 100)
     .addOption(seed("the first mission's seed; the others count up from it"))
-    .addOption(choice("--controller <name>", "what steers", ["paper"]))
-    .addOption(policy())
-    .addOption(robot())
     .option("--threads <count>", "missions at once", wholeNumber(1, 256), availableParallelism())
+    .option("--record <folder>", "write each good mission as a CSV recording, to train a guard on")
     .option("--json", "print the scores as JSON")
     .action(async (options) => (await import("./missions.ts")).trial(options));
 }

@@ -1,30 +1,59 @@
-import type { Policy } from "../../docking/policy.ts";
+import type { TrialSetup } from "../../batch/trial.ts";
+import { safeTurn } from "../../docking/paper/steering.ts";
 import type { RobotSettings } from "../../docking/settings.ts";
-import { safeTurn } from "../../docking/steering.ts";
 import { embedPicture } from "../../formats/picture.ts";
 import type { MissionStory } from "../../report/docking/mission.ts";
-import { landmarkStage, obstacleStages, type Stage, tableStages } from "../../report/docking/stages.ts";
-import { simulateMission } from "../../simulation/office/mission.ts";
+import type { Stage } from "../../report/docking/stages.ts";
+import { floorStage, landmarkStage, obstacleStages, tableStages, viewStage } from "../../report/docking/stages.ts";
+import { type SimulationOptions, simulateMission } from "../../simulation/office/mission.ts";
 import { buildRig } from "../../simulation/office/rig.ts";
+
+type Kept = Record<keyof MissionStory["strips"], Stage[]>;
 
 /** Runs a simulated mission, and keeps pictures of its telling moments. */
 export async function recordMission(
-  given: RobotSettings,
-  policy: Policy,
+  { settings: given, conditions, policy }: TrialSetup,
   seed: number,
-  options: Parameters<typeof simulateMission>[3] = {},
+  options: SimulationOptions = {},
 ): Promise<MissionStory> {
-  const rig = buildRig(given);
+  const rig = buildRig(given, conditions);
   const { settings } = rig;
   const phases: MissionStory["phases"] = [];
-  const kept: Record<keyof MissionStory["strips"], Stage[]> = { obstacles: [], landmark: [], table: [] };
-  let hasSwerved = false;
+  const kept: Kept = { room: [], arrival: [], obstacles: [], landmark: [], table: [] };
   const mission = await simulateMission(rig, policy, seed, {
     ...options,
+    ...keepPaperViews(settings, kept),
     onPhase(phase, seconds) {
       phases.push({ phase, seconds });
       options.onPhase?.(phase, seconds);
     },
+    onView(phase, view) {
+      const { room, arrival } = kept;
+      const board = view.boards?.find(({ isLandmark }) => isLandmark);
+      if (view.scan && room.length === 0) room.push({ name: "At the start", image: floorStage(view).image });
+      if (board && phase === "approach" && room.length === 1) room.push(viewStage("The landmark, found", view));
+      if (board && room.length === 2 && Math.hypot(board.x, board.y) < 1.4)
+        room.push(viewStage("Near the staging place", view));
+      const reach = view.edge && view.object ? view.object.place.x - settings.body.reachMetres : Infinity;
+      const next = [
+        { name: "At the staging place", metres: 2 },
+        { name: "On the way in", metres: 0.35 },
+        { name: "Docked", metres: 0.01 },
+      ][arrival.length];
+      if (next && reach < next.metres) arrival.push(viewStage(next.name, view));
+    },
+  });
+  const embed = (stages: Stage[]) =>
+    Promise.all(stages.map(async ({ name, image }) => ({ name, url: await embedPicture(image) })));
+  const strips = Object.fromEntries(
+    await Promise.all(Object.entries(kept).map(async ([key, stages]) => [key, await embed(stages)])),
+  );
+  return { ...mission, settings, preset: policy.preset, phases, strips };
+}
+
+function keepPaperViews(settings: RobotSettings, kept: Kept): SimulationOptions {
+  let hasSwerved = false;
+  return {
     onOmniView(phase, view) {
       if (!hasSwerved) {
         const turn = safeTurn(settings, view.obstacles);
@@ -40,11 +69,5 @@ export async function recordMission(
     onTableView(view) {
       if (view.dock && kept.table.length === 0) kept.table = tableStages(view);
     },
-  });
-  const [obstacles, landmark, table] = await Promise.all(
-    [kept.obstacles, kept.landmark, kept.table].map((stages) =>
-      Promise.all(stages.map(async ({ name, image }) => ({ name, url: await embedPicture(image) }))),
-    ),
-  );
-  return { ...mission, settings, phases, strips: { obstacles, landmark, table } };
+  };
 }

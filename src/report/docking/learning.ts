@@ -1,5 +1,7 @@
-import type { Training } from "../../docking/policy.ts";
-import { TURNING_GRID, type TurningHistory } from "../../docking/turning-task.ts";
+import { learnedController, NAV2_GAINS, nav2Controller } from "../../docking/controllers.ts";
+import { type Pose, travel } from "../../docking/geometry.ts";
+import { TURNING_GRID, type TurningHistory } from "../../docking/paper/turning-task.ts";
+import type { PaperTraining, Training } from "../../docking/policy.ts";
 import { extent } from "../../numeric/statistics.ts";
 import { lineChart } from "../chart.ts";
 import { ACCENT, categoryColour } from "../colours.ts";
@@ -8,8 +10,49 @@ import { columns, figure, section } from "../page.ts";
 
 const SHADES = 24;
 
+/** The default policy's learning curves, and the paths that it takes beside those of Nav2's law. */
+export function steeringSection({ policy, epochs }: Training): Html {
+  const curve = (key: "sideMm" | "headingDegrees", yLabel: string) =>
+    lineChart({
+      series: [{ x: epochs.map(({ epoch }) => epoch), y: epochs.map((scores) => scores[key]), colour: ACCENT }],
+      xLabel: "epoch",
+      yLabel,
+      isLogY: true,
+      width: 470,
+      height: 220,
+    });
+  const controllers = [
+    { name: "Learned", steer: learnedController(policy.steering) },
+    { name: "Nav2's law, default gains", steer: nav2Controller(NAV2_GAINS.nav2) },
+  ];
+  const paths = controllers.flatMap(({ name, steer }, i) =>
+    [-0.25, -0.12, 0.12, 0.25].map((y, k) => {
+      const poses: Pose[] = [{ x: -0.7, y, heading: Math.atan2(-y, 0.8) }];
+      for (let pose = poses[0]; pose.x < 0 && poses.length < 300; poses.push(pose)) {
+        pose = travel(pose, 0.005, 0.005 * steer(pose).curvature);
+      }
+      const [along, across] = [poses.map(({ x }) => 1000 * x), poses.map(({ y }) => 1000 * y)];
+      return { name: k === 0 ? name : undefined, x: along, y: across, colour: categoryColour(i), isDashed: i > 0 };
+    }),
+  );
+  return section(
+    "Learning to steer",
+    "An actor-critic over place cells in distance, side offset and heading, trained with random slip, delay and dead band.",
+    figure(
+      "Errors at the dock",
+      "The 95th percentile of 100 starts on the motion model, without cameras. Training starts beside the dock and moves outward.",
+      columns(curve("sideMm", "side error (mm)"), curve("headingDegrees", "heading error (degrees)")),
+    ),
+    figure(
+      "Paths into the dock",
+      "From four starts, with the pose known exactly. The dock is at the right, and a good path arrives level.",
+      lineChart({ series: paths, xLabel: "along (mm)", yLabel: "across (mm)", height: 300 }),
+    ),
+  );
+}
+
 /** The paper's figures 9 and 10, and the same curves for the second network. */
-export function learningSection({ turning, docking }: Training): Html {
+export function learningSection({ turning, docking }: PaperTraining): Html {
   const chart = { xLabel: "epoch", width: 470, height: 220 };
   const curves = (key: "steps" | "correct") =>
     (["train", "test"] as const).map((set, i) => ({
@@ -23,7 +66,7 @@ export function learningSection({ turning, docking }: Training): Html {
     { x: docking.map(({ epoch }) => epoch), y: docking.map((scores) => scores[key]), colour: ACCENT },
   ];
   return section(
-    "Learning to approach and to dock",
+    "How the paper's networks learn",
     "Two actor-critic networks over place cells, each rewarded at its goal and nowhere else.",
     figure(
       "The critic's weights spread from the goal",

@@ -1,5 +1,6 @@
 import { DEGREE, type Pose } from "../../docking/geometry.ts";
 import type { Phase } from "../../docking/pilot.ts";
+import type { Policy } from "../../docking/policy.ts";
 import type { RobotSettings } from "../../docking/settings.ts";
 import type { MissionScore, SimulatedMission } from "../../simulation/office/mission.ts";
 import type { Footprint, Shape } from "../../simulation/office/shapes.ts";
@@ -13,24 +14,43 @@ export type Strip = { name: string; url: string }[];
 export interface MissionStory extends SimulatedMission {
   settings: RobotSettings;
   phases: { phase: Phase; seconds: number }[];
-  strips: Record<"obstacles" | "landmark" | "table", Strip>;
+  preset: Policy["preset"];
+  strips: Record<"room" | "arrival" | "obstacles" | "landmark" | "table", Strip>;
 }
 
-export const PHASE_NAMES: Record<Phase, string> = {
-  wander: "I. Wander",
-  approach: "II. Approach the table",
-  dock: "III. Dock to the orange",
-  pick: "Pick",
+const PHASES: Record<Phase, { name: string; colour: number }> = {
+  wander: { name: "Wander", colour: 0 },
+  search: { name: "Search", colour: 0 },
+  approach: { name: "Approach", colour: 1 },
+  dock: { name: "Dock", colour: 2 },
+  pick: { name: "Pick", colour: 3 },
+  "back-off": { name: "Back off", colour: 4 },
+  undock: { name: "Undock", colour: 5 },
 };
 
-const phaseColour = (phase: Phase) => categoryColour(Object.keys(PHASE_NAMES).indexOf(phase));
+const HEADINGS = {
+  default: [
+    "Docking by camera, with no map",
+    "A simulated robot searches a room that it has never seen for a red landmark, drives to the table above it, and lets a learned policy steer it onto the orange. It decides from rendered pixels, odometry and contact sensors alone, with late frames, slipping wheels and cameras mounted askew.",
+  ],
+  paper: [
+    "The docking paper's mission",
+    "Muse, Weber and Wermter's robot wanders until it sees the landmark, turns on the spot to face it, and docks one small move at a time.",
+  ],
+};
 
-export function describeScore({ outcome, seconds, errors, collided }: MissionScore): string {
+const phaseColour = (phase: Phase) => categoryColour(PHASES[phase].colour);
+
+export function describeScore({ outcome, seconds, errors, collided, retries, isFalseSuccess }: MissionScore): string {
   const time = `${seconds.toFixed(0)} simulated seconds`;
   const touch = collided ? " The robot touched something on the way." : "";
-  if (outcome !== "picked" || !errors) return `Did not pick the orange: ${outcome} after ${time}.${touch}`;
-  const { sideMm, headingDegrees } = errors;
-  return `Picked the orange after ${time}, ${sideMm.toFixed(0)} mm to the side and ${headingDegrees.toFixed(1)} degrees off square.${touch}`;
+  if (outcome !== "picked" && outcome !== "docked") return `The mission failed: ${outcome} after ${time}.${touch}`;
+  const done = outcome === "picked" ? "Picked the orange" : "Docked";
+  if (isFalseSuccess) return `The robot reported "${outcome}" after ${time}, but was not in place.${touch}`;
+  const miss =
+    errors && `${errors.sideMm.toFixed(1)} mm to the side and ${errors.headingDegrees.toFixed(1)} degrees off square`;
+  const arrival = miss ? ` ${retries > 0 ? "Its first approach" : "The approach"} ended ${miss}.` : "";
+  return `${done} after ${time}.${arrival}${touch}`;
 }
 
 export function missionSection(story: MissionStory): Html {
@@ -47,20 +67,31 @@ export function missionSection(story: MissionStory): Html {
       ),
     );
   const rows = phases.map(({ phase, seconds }, i) => [
-    PHASE_NAMES[phase],
+    PHASES[phase].name,
     seconds.toFixed(1),
     ((phases[i + 1]?.seconds ?? score.seconds) - seconds).toFixed(1),
   ]);
+  const [title, lead] = HEADINGS[story.preset];
   return section(
-    "Docking by camera, with no map",
-    "A simulated robot starts out of range of a red landmark, finds it, and picks the orange from the table above it. It decides from rendered pixels, odometry and contact sensors alone.",
+    title,
+    lead,
     figure(
       "The robot's path",
       `${describeScore(score)} Office ${score.seed}.`,
       columns(
-        html`<div>${roomPlan(story)}${legend((Object.keys(PHASE_NAMES) as Phase[]).map((phase) => ({ name: PHASE_NAMES[phase], colour: phaseColour(phase) })))}</div>`,
+        html`<div>${roomPlan(story)}${legend([...new Set(phases.map(({ phase }) => phase))].map((phase) => ({ name: PHASES[phase].name, colour: phaseColour(phase) })))}</div>`,
         table(["Phase", "Starts (s)", "Lasts (s)"], rows),
       ),
+    ),
+    pictures(
+      "Searching",
+      "Rays run outward over the floor until it ends (amber). A board counts as the landmark only if it has the landmark's size; the line is its foot.",
+      strips.room,
+    ),
+    pictures(
+      "The final approach",
+      "From the forward camera. The table's edge gives the robot's angle, and the orange gives its place.",
+      strips.arrival,
     ),
     pictures(
       "Obstacles",
@@ -102,6 +133,7 @@ function roomPlan({ office, path, settings }: MissionStory): Html {
 <rect width="${cm(length)}" height="${cm(width)}" fill="rgb(${office.carpet.join(" ")} / 14%)" stroke="${MUTED}" stroke-width="4"/>
 ${[...office.furniture.flat(), office.table[0]].map((shape) => box(shape, paint(shape), MUTED))}
 ${box({ ...landmark, length: 0.05 }, paint(landmark), "none")}${box(orange, paint(orange), INK, 10)}
+${office.walk && html`<polyline points="${office.walk.map(({ x, y }) => `${cm(x)},${cm(y)}`).join(" ")}" stroke="${MUTED}" stroke-width="2" stroke-dasharray="2 6"><title>A person's walk</title></polyline>`}
 <g fill="none" stroke-width="3.5" stroke-linejoin="round" stroke-linecap="round">${stretches}</g>
 <g stroke-dasharray="4 3">${body(office.start)}</g>${path.slice(-1).map(body)}
 </g></svg>`;

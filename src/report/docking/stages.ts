@@ -1,8 +1,11 @@
-// Pictures of each stage of vision, as in the paper's figures 5, 6 and 7.
-import { polar } from "../../docking/geometry.ts";
-import type { OmniView } from "../../docking/omni-view.ts";
-import type { TableView } from "../../docking/table-view.ts";
-import { pointToPixel } from "../../vision/camera.ts";
+// Pictures of each stage of vision: the paper's figures 5, 6 and 7, and what the default mission reads.
+
+import { fromFrame, polar } from "../../docking/geometry.ts";
+import type { OmniView } from "../../docking/paper/omni-view.ts";
+import type { TableView } from "../../docking/paper/table-view.ts";
+import type { View } from "../../docking/perception.ts";
+import type { Blob } from "../../vision/blobs.ts";
+import { type Camera, pointToPixel, type Vector } from "../../vision/camera.ts";
 import type { Colour, Image, Pixel } from "../../vision/image.ts";
 import { dilate, forEachRun, type Mask } from "../../vision/mask.ts";
 
@@ -22,15 +25,7 @@ export function obstacleStages({ image, camera, region, stages }: OmniView, turn
   fill(result, region, image);
   fill(result, stages.solid, AMBER, 0.3);
   fill(result, dilate(stages.edges, penOf(image) - 1), AMBER);
-  if (turn !== undefined) {
-    const [from, to, ...barbs] = [
-      polar(0.1, turn),
-      polar(1, turn),
-      polar(0.8, turn - 0.12),
-      polar(0.8, turn + 0.12),
-    ].map((point) => pointToPixel(camera, { ...point, z: 0 }));
-    for (const end of [from, ...barbs]) if (end && to) line(result, end, to, CYAN);
-  }
+  if (turn !== undefined) arrow(result, camera, turn, CYAN);
   return [
     { name: "The frame", image: dimmed(image, 1) },
     { name: "Floor removed", image: maskPicture(region, stages.notFloor) },
@@ -58,6 +53,68 @@ export function tableStages({ image, edge, object }: TableView): Stage[] {
     { name: "Edges", image: maskPicture(edge.region, dilate(edge.edges, 1)) },
   ];
   return [{ name: "The frame", image: dimmed(image, 1) }, ...(steps ?? []), { name: "Edge and object", image: result }];
+}
+
+/** The free floor, where each ray of it ends, and the free heading if one is given. */
+export function floorStage({ image, eye: { camera }, scan }: View, turn?: number): Stage {
+  const result = dimmed(image, 1);
+  const { x, y } = camera.origin;
+  for (const { bearing, nearMetres, clearMetres, isBlocked } of scan?.rays ?? []) {
+    const [from, to] = [nearMetres, clearMetres].map((metres) =>
+      pointToPixel(camera, { ...fromFrame({ x, y, heading: bearing }, { x: metres, y: 0 }), z: 0 }),
+    );
+    if (!from || !to || clearMetres === 0) continue;
+    const length = Math.hypot(to.x - from.x, to.y - from.y);
+    for (let i = 0; i < length; i++) {
+      const [column, row] = (["x", "y"] as const).map((k) => Math.round(from[k] + ((to[k] - from[k]) * i) / length));
+      paintRun(result, row, column, column + 1, WHITE, 0.3);
+    }
+    if (isBlocked) ring(result, to, 0.5, AMBER);
+  }
+  if (turn !== undefined) arrow(result, camera, turn, CYAN);
+  return { name: "Free floor", image: result };
+}
+
+/** All that the default mission read from a frame. */
+export function viewStage(name: string, view: View): Stage {
+  const { eye, boards = [], object, edge } = view;
+  const { image } = floorStage(view);
+  const segment = (ends: Vector[]) => {
+    const [a, b] = ends.map((end) => pointToPixel(eye.camera, end));
+    if (a && b) line(image, a, b, CYAN);
+  };
+  for (const board of boards.filter(({ isLandmark }) => isLandmark)) {
+    segment([-0.5, 0.5].map((side) => ({ ...fromFrame(board, { x: 0, y: side * board.widthMetres }), z: 0 })));
+    circle(image, board.blob);
+  }
+  if (object) circle(image, object.blob);
+  if (edge) segment([edge.members[0], edge.members[edge.members.length - 1]]);
+  return { name, image };
+}
+
+/** The picture dimmed but for the blob, with an arrow for straight ahead and an amber one for the robot's left. */
+export function findingStage(image: Image, camera: Camera, blob?: Blob): Stage {
+  const result = dimmed(image, 0.45);
+  for (const { y, start, end } of blob?.runs ?? []) paintRun(result, y, start, end, image, 1);
+  if (blob) circle(result, blob);
+  arrow(result, camera, 0, WHITE);
+  arrow(result, camera, Math.PI / 2, AMBER, 0.6);
+  return { name: "Landmark", image: result };
+}
+
+function circle(picture: Image, { centre, area }: Blob): void {
+  ring(picture, centre, 0.8 * Math.sqrt(area) + 8 * penOf(picture), WHITE);
+}
+
+/** Along the floor, from under the robot. */
+function arrow(picture: Image, camera: Camera, bearing: number, colour: Colour, metres = 1): void {
+  const [from, to, ...barbs] = [
+    polar(0.1, bearing),
+    polar(metres, bearing),
+    polar(0.8 * metres, bearing - 0.12),
+    polar(0.8 * metres, bearing + 0.12),
+  ].map((point) => pointToPixel(camera, { ...point, z: 0 }));
+  for (const end of [from, ...barbs]) if (end && to) line(picture, end, to, colour);
 }
 
 /** Pictures of one size, three to a row. */
@@ -115,7 +172,8 @@ function stroke(picture: Image, length: number, colour: Colour, at: (share: numb
 
 function line(picture: Image, a: Pixel, b: Pixel, colour: Colour): void {
   const at = (t: number) => ({ x: a.x + t * (b.x - a.x), y: a.y + t * (b.y - a.y) });
-  stroke(picture, Math.hypot(b.x - a.x, b.y - a.y) + 1, colour, at);
+  // An end far outside the picture must not make the line endless.
+  stroke(picture, Math.min(Math.hypot(b.x - a.x, b.y - a.y) + 1, 1e4), colour, at);
 }
 
 function ring(picture: Image, { x, y }: Pixel, radius: number, colour: Colour): void {

@@ -1,9 +1,12 @@
-import { fromFrame, type Pose } from "../../docking/geometry.ts";
+import { fromFrame, intoFrame, type Point, type Pose } from "../../docking/geometry.ts";
 import { type RobotSettings, swingMetres } from "../../docking/settings.ts";
+import { dockBeside } from "../../docking/station.ts";
 import { DockhandError } from "../../errors.ts";
 import type { Random } from "../../numeric/random.ts";
 import type { Colour } from "../../vision/image.ts";
-import { distanceTo, type Footprint, overlap, type Shape } from "./shapes.ts";
+import { CONDITIONS, type Conditions } from "./conditions.ts";
+import { type Footprint, overlap, type Shape } from "./shapes.ts";
+import { chooseStart, chooseWalk, reachableFloor } from "./starts.ts";
 
 /** A room from (0, 0) to (length, width), in metres. This is the truth, which no robot's code may read. */
 export interface Office {
@@ -19,16 +22,15 @@ export interface Office {
   table: Shape[];
   landmark: Shape;
   orange: Shape;
-  /** Where the robot has the orange between its fingers and is square to the table. */
+  /** Where the robot is square to the table, with the orange between its fingers or at its standoff from the landmark. */
   dock: Pose;
   start: Pose;
+  /** The ends of a line that a person walks to and fro along. */
+  walk?: [Point, Point];
 }
 
-const ROOM_METRES = [4, 6] as const;
-const PIECES = [4, 7] as const;
-const TABLE = { length: 0.7, width: 1.2 };
-/** Floor that is kept free of furniture around the table's front, as it would be around a real dock. */
-const APRON = { length: 1.2, width: 2.4 };
+/** Floor that is kept free of furniture before the table and to each side, as it would be around a real dock. */
+const APRON = { frontMetres: 1.2, sideMetres: 0.6 };
 
 const CARPETS: Colour[] = [
   [70, 95, 140],
@@ -48,16 +50,18 @@ const FINISHES: Colour[] = [
 const BEECH: Colour = [205, 175, 135];
 const STEEL: Colour = [30, 30, 32];
 
-/** A random office. The table stands against a wall, and the robot starts with the landmark beyond its range. */
-export function randomOffice(settings: RobotSettings, random: Random): Office {
+/** A random office. The table stands against a wall. */
+export function randomOffice(settings: RobotSettings, random: Random, conditions = CONDITIONS.nominal): Office {
+  // The kind of start is drawn once, or rooms that have no such start would thin it out.
+  const startDraw = random.next();
   for (let attempt = 0; attempt < 1000; attempt++) {
-    const office = furnish(settings, random);
+    const office = furnish(settings, random, conditions, startDraw);
     if (office) return office;
   }
   throw new DockhandError(
     "bad-option",
-    `No simulated office, ${ROOM_METRES[1]} m across at most, lets this robot start out of the landmark's range. ` +
-      "Lower omni.rangeMetres.",
+    `No simulated office, ${conditions.roomMetres[1]} m across at most, has room for this robot and this table, ` +
+      "with a start out of the landmark's range.",
   );
 }
 
@@ -65,8 +69,15 @@ export function solidsOf({ walls, furniture, table, landmark }: Office): Shape[]
   return [...walls, ...furniture.flat(), ...table, landmark];
 }
 
-function furnish(settings: RobotSettings, random: Random): Office | undefined {
-  const [length, width] = [random.uniform(...ROOM_METRES), random.uniform(...ROOM_METRES)];
+function furnish(
+  settings: RobotSettings,
+  random: Random,
+  conditions: Conditions,
+  startDraw: number,
+): Office | undefined {
+  const { roomMetres, pieces } = conditions;
+  const { depthMetres, widthMetres } = settings.table;
+  const [length, width] = [random.uniform(...roomMetres), random.uniform(...roomMetres)];
   const pick = <T>(choices: T[]) => choices[random.integer(choices.length)];
   const anywhere = () => ({
     x: random.uniform(0, length),
@@ -86,17 +97,17 @@ function furnish(settings: RobotSettings, random: Random): Office | undefined {
   };
   const walls = sides.map((side) => part(side, [0.05, 0], [0.1, side.span + 0.2], [0, 2.5], [228, 222, 208]));
 
-  const tablePose = byWall(TABLE.length, APRON.width);
+  const tablePose = byWall(depthMetres, widthMetres + 2 * APRON.sideMetres);
   const station = buildStation(settings, tablePose, random.uniform(-0.15, 0.15));
   const apron = {
-    ...fromFrame(tablePose, { x: -APRON.length / 2, y: 0 }),
-    ...APRON,
-    length: APRON.length + TABLE.length,
+    ...fromFrame(tablePose, { x: -APRON.frontMetres / 2, y: 0 }),
+    length: APRON.frontMetres + depthMetres,
+    width: widthMetres + 2 * APRON.sideMetres,
   };
 
   const furniture: Shape[][] = [];
   const taken: Footprint[] = [...walls, apron];
-  const wanted = PIECES[0] + random.integer(PIECES[1] - PIECES[0] + 1);
+  const wanted = pieces[0] + random.integer(pieces[1] - pieces[0] + 1);
   for (let attempt = 0; furniture.length < wanted; attempt++) {
     if (attempt > 200) return undefined;
     const colour = pick(FINISHES);
@@ -111,40 +122,36 @@ function furnish(settings: RobotSettings, random: Random): Office | undefined {
     taken.push(piece[0]);
   }
 
+  if (conditions.hasLookAlike) {
+    const [breadth, height] = [settings.landmark.widthMetres, settings.landmark.heightMetres].map(
+      (metres) => metres * random.uniform(1.5, 2.5),
+    );
+    const board = part(byWall(0.05, breadth), [0, 0], [0.05, breadth], [0, height], settings.landmark.colour);
+    if (taken.some((other) => overlap(other, board))) return undefined;
+    furniture.push([{ ...board, glows: true }]);
+  }
+
   const carpet = pick(CARPETS);
   const lightHeading = random.uniform(-Math.PI, Math.PI);
   const blocks = [...walls, station.table[0], ...furniture.map(([base]) => base)];
   const room = swingMetres(settings) + 0.12;
-  const open = reachableFloor(fromFrame(tablePose, { x: -TABLE.length / 2 - room - 0.1, y: 0 }), blocks, room);
-  const starts = open.filter((place) => distanceTo(station.landmark, place) > settings.omni.rangeMetres + 0.2);
-  if (starts.length === 0) return undefined;
-  const start = { ...pick(starts), heading: random.uniform(-Math.PI, Math.PI) };
-  return { length, width, carpet, lightHeading, walls, furniture, ...station, start };
+  const open = reachableFloor(fromFrame(tablePose, { x: -depthMetres / 2 - room - 0.1, y: 0 }), blocks, room);
+  const office = { length, width, carpet, lightHeading, walls, furniture, ...station };
+  const start = chooseStart(settings, office, open, conditions.starts, startDraw, random);
+  if (!start) return undefined;
+  if (!conditions.hasPerson) return { ...office, start };
+  const walk = chooseWalk(open, blocks, start, station.dock, random);
+  return walk && { ...office, start, walk };
 }
 
-/** The places, 10 cm apart, that a disc can be moved to. A start that is walled in would be no test of anything. */
-function reachableFloor(from: Pose, blocks: Footprint[], radius: number): Pose[] {
-  const seen = new Set<string>();
-  const places: Pose[] = [];
-  const queue = [[0, 0]];
-  for (const [i, j] of queue) {
-    if (seen.has(`${i},${j}`)) continue;
-    seen.add(`${i},${j}`);
-    const place = fromFrame(from, { x: i / 10, y: j / 10 });
-    if (blocks.some((block) => distanceTo(block, place) < radius)) continue;
-    places.push(place);
-    queue.push([i + 1, j], [i - 1, j], [i, j + 1], [i, j - 1]);
-  }
-  return places;
-}
-
-function buildStation({ body, table, object, landmark }: RobotSettings, pose: Pose, orangeOffset: number) {
-  const [edge, height, diameter] = [-TABLE.length / 2, table.heightMetres, 2 * object.radiusMetres];
+function buildStation(settings: RobotSettings, pose: Pose, orangeOffset: number) {
+  const { table, object, landmark } = settings;
+  const [edge, height, diameter] = [-table.depthMetres / 2, table.heightMetres, 2 * object.radiusMetres];
   const legs = [-1, 1].flatMap((i) =>
     [-1, 1].map((j) =>
       part(
         pose,
-        [i * (TABLE.length / 2 - 0.04), j * (TABLE.width / 2 - 0.04)],
+        [i * (table.depthMetres / 2 - 0.04), j * (table.widthMetres / 2 - 0.04)],
         [0.06, 0.06],
         [0, height - 0.03],
         STEEL,
@@ -153,15 +160,20 @@ function buildStation({ body, table, object, landmark }: RobotSettings, pose: Po
   );
   const place: Pair = [edge + object.insetMetres, orangeOffset];
   const orange = part(pose, place, [diameter, diameter], [height, height + diameter], object.colour);
+  const face = fromFrame(pose, { x: edge + landmark.setbackMetres, y: 0 });
+  const { widthMetres, heightMetres } = landmark;
   return {
     table: [
-      part(pose, [0, 0], [TABLE.length, TABLE.width], [height - 0.03, height], BEECH),
+      part(pose, [0, 0], [table.depthMetres, table.widthMetres], [height - 0.03, height], BEECH),
       ...legs,
-      part(pose, [edge + 0.17, 0], [0.03, 0.32], [0, 0.17], STEEL), // The LED board's case.
+      part(face, [0.019, 0], [0.03, widthMetres + 0.02], [0, heightMetres + 0.01], STEEL), // The LED board's case.
     ],
-    landmark: { ...part(pose, [edge + 0.153, 0], [0.004, 0.3], [0, 0.16], landmark.colour), glows: true },
+    landmark: { ...part(face, [0.002, 0], [0.004, widthMetres], [0, heightMetres], landmark.colour), glows: true },
     orange: { ...orange, isBall: true },
-    dock: fromFrame(orange, { x: -body.reachMetres, y: 0 }),
+    dock: fromFrame(face, {
+      ...dockBeside(settings, intoFrame(face, orange)),
+      heading: settings.station.backwards ? Math.PI : 0,
+    }),
   };
 }
 

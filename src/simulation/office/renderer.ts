@@ -64,13 +64,13 @@ export class Renderer {
     const unit = (column: number, row: number) => {
       const { x, y, z } = lens.direction(column, row);
       const length = Math.sqrt(x * x + y * y + z * z);
-      return [x / length, y / length, z / length];
+      return length > 0 ? [x / length, y / length, z / length] : [0, 0, 1];
     };
     for (let i = 0; i < width * height; i++) {
       const [x, y] = [i % width, Math.floor(i / width)];
       const ray = unit(x, y);
       for (let k = 0; k < 3; k++) arrays.rays[k * width * height + i] = ray[k];
-      const colour = cover?.(x, y);
+      const colour: Colour | undefined = Number.isNaN(lens.direction(x, y).z) ? [0, 0, 0] : cover?.(x, y);
       if (colour) arrays.cover[i] = packColour(...colour, 1);
     }
 

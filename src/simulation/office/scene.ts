@@ -1,5 +1,6 @@
 import { polar } from "../../docking/geometry.ts";
 import type { Random } from "../../numeric/random.ts";
+import type { Conditions } from "./conditions.ts";
 import { type Office, solidsOf } from "./office.ts";
 import { FLOOR_TEXELS, packColour, type Scene } from "./renderer.ts";
 import { distanceTo } from "./shapes.ts";
@@ -10,18 +11,20 @@ const TILE_CONTRAST = 0.03;
 const SHADOW = { depth: 0.2, metres: 0.15 };
 
 /** How an office looks. The light differs by `lightVariation` of its mean between the room's ends. */
-export function sceneOf(office: Office, lightVariation: number, random: Random): Scene {
+export function sceneOf(office: Office, { lightVariation, exposure, cast }: Conditions, random: Random): Scene {
   const { length, width, lightHeading } = office;
   const towards = polar(1, lightHeading);
   const slope = lightVariation / (Math.abs(towards.x) * length + Math.abs(towards.y) * width);
   const [perX, perY] = [slope * towards.x, slope * towards.y];
   const texelsPerMetre = (FLOOR_TEXELS - 1) / Math.max(length, width);
+  const level = random.uniform(...exposure);
+  const gain = () => level * (1 + random.uniform(-cast, cast));
   return {
     floor: weaveCarpet(office, texelsPerMetre, random),
     texelsPerMetre,
     shapes: [...solidsOf(office), office.orange],
     light: [1 - (perX * length + perY * width) / 2, perX, perY],
-    gains: [1, 1, 1],
+    gains: [gain(), gain(), gain()],
   };
 }
 
@@ -39,9 +42,11 @@ function weaveCarpet({ carpet, furniture, table }: Office, texelsPerMetre: numbe
     }
   }
   const tileOf = (texel: number) => Math.floor(texel / texelsPerMetre / TILE_METRES);
-  return new Int32Array(shade.length).map((_, i) => {
+  const texels = new Int32Array(shade.length);
+  for (let i = 0; i < texels.length; i++) {
     const tile = (tileOf(i % FLOOR_TEXELS) + tileOf(i / FLOOR_TEXELS)) % 2 === 0 ? TILE_CONTRAST : -TILE_CONTRAST;
     const level = shade[i] * (1 + tile + random.uniform(-WEAVE, WEAVE));
-    return packColour(carpet[0] * level, carpet[1] * level, carpet[2] * level);
-  });
+    texels[i] = packColour(carpet[0] * level, carpet[1] * level, carpet[2] * level);
+  }
+  return texels;
 }

@@ -1,4 +1,5 @@
-import { intoFrame, type Point, type Pose } from "../../docking/geometry.ts";
+import { intoFrame, type Point, type Pose, polar } from "../../docking/geometry.ts";
+import { range } from "../../numeric/statistics.ts";
 import type { Colour } from "../../vision/image.ts";
 
 /** A rectangle on the floor, about its centre. Its length lies along its heading. In metres. */
@@ -15,6 +16,8 @@ export interface Shape extends Footprint {
   isBall?: boolean;
   /** Equally bright on every face. */
   glows?: boolean;
+  /** Solid, but no camera or beam sees it. */
+  isGlass?: boolean;
 }
 
 /** Two rectangles overlap unless a side of one of them separates them. */
@@ -35,4 +38,26 @@ function isOutside(frame: Footprint, other: Footprint): boolean {
 export function distanceTo(footprint: Footprint, point: Point): number {
   const { x, y } = intoFrame(footprint, point);
   return Math.hypot(Math.max(Math.abs(x) - footprint.length / 2, 0), Math.max(Math.abs(y) - footprint.width / 2, 0));
+}
+
+const LASER = { beams: 180, rangeMetres: 2 };
+
+/** Where evenly spaced beams from a pose first meet a rectangle, in that pose's frame. */
+export function laserScan(pose: Pose, footprints: Footprint[]): Point[] {
+  return range(LASER.beams).flatMap((i) => {
+    const bearing = (2 * Math.PI * i) / LASER.beams;
+    const reaches = footprints.map((footprint) => {
+      const { x, y, heading } = intoFrame(footprint, { ...pose, heading: pose.heading + bearing });
+      const slab = (from: number, slope: number, size: number) =>
+        [-1, 1].map((side) => ((side * Math.sign(slope || 1) * size) / 2 - from) / slope);
+      const [along, across] = [
+        slab(x, Math.cos(heading), footprint.length),
+        slab(y, Math.sin(heading), footprint.width),
+      ];
+      const enter = Math.max(along[0], across[0]);
+      return enter > 0 && enter <= Math.min(along[1], across[1]) ? enter : Infinity;
+    });
+    const metres = Math.min(...reaches);
+    return metres < LASER.rangeMetres ? polar(metres, bearing) : [];
+  });
 }

@@ -1,14 +1,14 @@
 // What the robot makes of a frame from its omnidirectional camera (Muse et al., sections 2.1 and 2.2).
-import { DockhandError } from "../errors.ts";
-import { type Blob, blobPixels } from "../vision/blobs.ts";
-import { type Camera, pixelToPlane } from "../vision/camera.ts";
-import type { Image, Pixel } from "../vision/image.ts";
-import { findByColour } from "../vision/landmark.ts";
-import { forEachRun, isSet, type Mask, maskWhere } from "../vision/mask.ts";
-import { findObstacles, type Obstacles } from "../vision/obstacles.ts";
-import { type FrameSize, omniCamera } from "./cameras.ts";
-import { bearingOf, DEGREE, lengthOf, type Point, polar, wrapAngle } from "./geometry.ts";
-import type { RobotSettings } from "./settings.ts";
+import { DockhandError } from "../../errors.ts";
+import { type Blob, blobPixels } from "../../vision/blobs.ts";
+import { type Camera, pixelToPlane } from "../../vision/camera.ts";
+import type { Image, Pixel } from "../../vision/image.ts";
+import { findByColour } from "../../vision/landmark.ts";
+import { forEachRun, isSet, type Mask, maskWhere } from "../../vision/mask.ts";
+import { findObstacles, type Obstacles } from "../../vision/obstacles.ts";
+import { type FrameSize, omniCamera } from "../cameras.ts";
+import { bearingOf, DEGREE, lengthOf, type Point, polar, wrapAngle } from "../geometry.ts";
+import type { RobotSettings } from "../settings.ts";
 
 const BEARINGS = 180;
 /** The floor's colour is taken from a ring this wide around the body. */

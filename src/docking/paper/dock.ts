@@ -1,9 +1,9 @@
-import { type ActorCritic, chooseAction } from "../learning/actor-critic.ts";
-import { fire } from "../learning/place-cells.ts";
-import type { Random } from "../numeric/random.ts";
+import { type ActorCritic, chooseAction } from "../../learning/actor-critic.ts";
+import { fire } from "../../learning/place-cells.ts";
+import type { Random } from "../../numeric/random.ts";
+import { DEGREE, fromFrame, intoFrame, type Point, type Pose } from "../geometry.ts";
 import { dockingMove, dockingPlace, isDocked, MOST_DOCKING_MOVES } from "./docking-task.ts";
-import { DEGREE, fromFrame, intoFrame, type Point, type Pose } from "./geometry.ts";
-import type { Pilot } from "./pilot.ts";
+import type { PaperPilot } from "./pilot.ts";
 import { aimAt } from "./table-view.ts";
 
 /** The beams stop the robot too close to turn, so it first goes back a little of the way that it came. */
@@ -15,7 +15,7 @@ const SEARCH_PANS = [0, 30 * DEGREE, -30 * DEGREE];
  * second network moves it until the object is between the fingers. True if it got there.
  * Departure: the paper plans one picture and odometry after that. This looks again after every move.
  */
-export async function dock(pilot: Pilot, network: ActorCritic, random: Random, landmark: Point): Promise<boolean> {
+export async function dock(pilot: PaperPilot, network: ActorCritic, random: Random, landmark: Point): Promise<boolean> {
   await pilot.stop();
   await pilot.advance(-BACKING_METRES);
   let object = landmark;
@@ -38,7 +38,7 @@ export async function dock(pilot: Pilot, network: ActorCritic, random: Random, l
 }
 
 /** Looks where the object should be, then to each side. Gives its place by odometry, and the robot's pose at the dock. */
-async function locate(pilot: Pilot, expected: Point): Promise<{ object: Point; pose: Pose } | undefined> {
+async function locate(pilot: PaperPilot, expected: Point): Promise<{ object: Point; pose: Pose } | undefined> {
   let guess = expected;
   for (const pan of SEARCH_PANS) {
     const aim = aimAt(pilot.settings, intoFrame(pilot.odometry, guess));

@@ -1,9 +1,9 @@
 // Phase II's network: which way to turn so that the landmark comes ahead (Muse et al., sections 3 and 4).
-import { type ActorCritic, createActorCritic, episodePlayer, type Task } from "../learning/actor-critic.ts";
-import type { Random } from "../numeric/random.ts";
-import { mean, range } from "../numeric/statistics.ts";
-import type { OnProgress } from "../progress.ts";
-import { DEGREE, wrapAngle } from "./geometry.ts";
+import { type ActorCritic, createActorCritic, episodePlayer, type Task } from "../../learning/actor-critic.ts";
+import type { Random } from "../../numeric/random.ts";
+import { mean, range } from "../../numeric/statistics.ts";
+import type { OnProgress } from "../../progress.ts";
+import { DEGREE, wrapAngle } from "../geometry.ts";
 
 /** Where the landmark is seen. `reach` is its distance as a share of the camera's range. */
 export interface Sighting {

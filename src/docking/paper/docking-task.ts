@@ -2,27 +2,17 @@
 // to the table. Muse et al. leave it to Weber et al. (2004), whose state is the object's place in a fixed camera's
 // picture and the table's angle. Ours is the same three numbers as a pose, since the camera pans to keep the object
 // in view from any angle. That pose is in the dock's frame: the goal is its origin, and the table lies along +x.
-import { type ActorCritic, createActorCritic, episodePlayer, type Task } from "../learning/actor-critic.ts";
-import type { Random } from "../numeric/random.ts";
-import { clamp, mean, range } from "../numeric/statistics.ts";
-import type { OnProgress } from "../progress.ts";
-import { DEGREE, type Pose, travel } from "./geometry.ts";
-import type { RobotSettings } from "./settings.ts";
+import { type ActorCritic, createActorCritic, episodePlayer, type Task } from "../../learning/actor-critic.ts";
+import { warpedAxis } from "../../learning/place-cells.ts";
+import type { Random } from "../../numeric/random.ts";
+import { clamp, mean, range } from "../../numeric/statistics.ts";
+import type { OnProgress } from "../../progress.ts";
+import { DEGREE, type Pose, travel } from "../geometry.ts";
+import type { RobotSettings } from "../settings.ts";
 
-/** Cells are evenly spaced in asinh(value / scale): close together at the dock, and far apart away from it. */
-function axis(scale: number, density: number, below: number, above: number) {
-  return {
-    length: below + above + 1,
-    centre: below,
-    cellOf: (value: number) => below + density * Math.asinh(value / scale),
-    valueAt: (cell: number) => scale * Math.sinh((cell - below) / density),
-    spacingAt: (value: number) => Math.sqrt(value * value + scale * scale) / density,
-  };
-}
-
-const ALONG = axis(0.04, 2.5, 9, 2);
-const ACROSS = axis(0.025, 2.2, 10, 10);
-const HEADING = axis(12 * DEGREE, 3.5, 10, 10);
+const ALONG = warpedAxis(0.04, 2.5, 9, 2);
+const ACROSS = warpedAxis(0.025, 2.2, 10, 10);
+const HEADING = warpedAxis(12 * DEGREE, 3.5, 10, 10);
 const AXES = [ALONG, ACROSS, HEADING];
 
 export const DOCKING_GRID = { shape: AXES.map(({ length }) => length), sigma: 0.5 };

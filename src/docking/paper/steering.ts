@@ -1,5 +1,5 @@
-import { DEGREE, type Point } from "./geometry.ts";
-import { type RobotSettings, swingMetres } from "./settings.ts";
+import { DEGREE, type Point } from "../geometry.ts";
+import { type RobotSettings, swingMetres } from "../settings.ts";
 
 /** Room to spare around the circle that the body sweeps. */
 const MARGIN_METRES = 0.06;

@@ -1,14 +1,14 @@
 // What the robot makes of a frame from its pan-tilt camera (Muse et al., section 2.3).
-import type { Blob } from "../vision/blobs.ts";
-import { type Camera, pixelToPlane, pointToPixel } from "../vision/camera.ts";
-import type { Image, Pixel } from "../vision/image.ts";
-import { findByColour } from "../vision/landmark.ts";
-import { discMask, fullMask, type Mask } from "../vision/mask.ts";
-import { findTableEdge, type TableEdge } from "../vision/table-edge.ts";
-import { panTiltCamera } from "./cameras.ts";
-import { bearingOf, distanceBetween, fromFrame, intoFrame, type Point, type Pose } from "./geometry.ts";
-import type { Aim } from "./robot.ts";
-import type { RobotSettings } from "./settings.ts";
+import type { Blob } from "../../vision/blobs.ts";
+import { type Camera, pixelToPlane, pointToPixel } from "../../vision/camera.ts";
+import type { Image, Pixel } from "../../vision/image.ts";
+import { findByColour } from "../../vision/landmark.ts";
+import { discMask, fullMask, type Mask } from "../../vision/mask.ts";
+import { findTableEdge, type TableEdge } from "../../vision/table-edge.ts";
+import { panTiltCamera, panTiltLens } from "../cameras.ts";
+import { bearingOf, distanceBetween, fromFrame, intoFrame, type Point, type Pose } from "../geometry.ts";
+import type { Aim } from "../robot.ts";
+import type { RobotSettings } from "../settings.ts";
 
 /** The edge is sought this far around the object, beyond its inset. The table's other edges then stay out of it. */
 const SURROUND_METRES = 0.15;
@@ -25,7 +25,7 @@ export interface TableView {
 
 export function viewTable(settings: RobotSettings, image: Image, aim: Aim): TableView {
   const { body, table, object: sought } = settings;
-  const camera = panTiltCamera(settings, image, aim);
+  const camera = panTiltCamera(settings, panTiltLens(settings, image), aim);
   const blob = findByColour(image, fullMask(image), sought);
   const place = blob && pixelToPlane(camera, blob.centre, table.heightMetres + sought.radiusMetres);
   if (!blob || !place) return { image, camera };

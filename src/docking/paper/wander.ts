@@ -1,6 +1,6 @@
-import type { Random } from "../numeric/random.ts";
-import { DEGREE, distanceBetween, type Point } from "./geometry.ts";
-import type { Pilot } from "./pilot.ts";
+import type { Random } from "../../numeric/random.ts";
+import { DEGREE, distanceBetween, type Point } from "../geometry.ts";
+import type { PaperPilot } from "./pilot.ts";
 import { clearance, safeTurn } from "./steering.ts";
 
 /** The robot brakes when it has less room than this. */
@@ -12,7 +12,7 @@ const METRES_BETWEEN_WHIMS = [1.5, 4] as const;
  * seen. It is ignored for the first `detourMetres`, so that an approach that failed is not repeated from the same spot.
  * Departure: smallest turns alone settle into one lap of the walls, so every few metres it picks a heading at random.
  */
-export async function wander(pilot: Pilot, random: Random, detourMetres: number): Promise<void> {
+export async function wander(pilot: PaperPilot, random: Random, detourMetres: number): Promise<void> {
   const { settings } = pilot;
   let metres = 0;
   let nextWhim = random.uniform(...METRES_BETWEEN_WHIMS);
@@ -32,14 +32,14 @@ export async function wander(pilot: Pilot, random: Random, detourMetres: number)
       await turnTowards(pilot, random.uniform(-120, 120) * DEGREE);
     } else {
       const before: Point = pilot.odometry;
-      await pilot.step(Infinity, 0);
+      await pilot.step(settings.body.topMetresPerSecond, 0);
       metres += distanceBetween(before, pilot.odometry);
     }
   }
 }
 
 /** Turns to the safe heading nearest to `wanted`. Where it is cramped, a shorter run will do; shut in, it waits. */
-async function turnTowards(pilot: Pilot, wanted: number): Promise<void> {
+async function turnTowards(pilot: PaperPilot, wanted: number): Promise<void> {
   await pilot.stop();
   const { obstacles } = await pilot.lookAround();
   const turn =

@@ -1,8 +1,8 @@
-import { type ActorCritic, chooseAction } from "../learning/actor-critic.ts";
-import { fire } from "../learning/place-cells.ts";
-import type { Random } from "../numeric/random.ts";
-import { bearingOf, distanceBetween, fromFrame, lengthOf, type Point } from "./geometry.ts";
-import type { Pilot } from "./pilot.ts";
+import { type ActorCritic, chooseAction } from "../../learning/actor-critic.ts";
+import { fire } from "../../learning/place-cells.ts";
+import type { Random } from "../../numeric/random.ts";
+import { bearingOf, distanceBetween, fromFrame, lengthOf, type Point } from "../geometry.ts";
+import type { PaperPilot } from "./pilot.ts";
 import { clearance, gap } from "./steering.ts";
 import { TURNS, turningTask } from "./turning-task.ts";
 
@@ -19,7 +19,7 @@ const MOST_TURNS = 72;
  * Departure: the paper does not look out for obstacles in this phase.
  */
 export async function approach(
-  pilot: Pilot,
+  pilot: PaperPilot,
   network: ActorCritic,
   random: Random,
 ): Promise<Point | "lost" | "blocked"> {
@@ -38,7 +38,7 @@ export async function approach(
       return creep(pilot, fromFrame(pilot.odometry, landmark.place), metres);
     } else {
       if (clearance(settings, obstacles, 0) < 0.08 || pilot.senses.beamsBroken || pilot.senses.bumped) return "blocked";
-      await pilot.step(Infinity, 0);
+      await pilot.step(settings.body.topMetresPerSecond, 0);
       turns = 0;
     }
   }
@@ -46,7 +46,7 @@ export async function approach(
 }
 
 /** From the side, a leg of the table can come before its top does. That is an arrival too. */
-async function creep(pilot: Pilot, landmark: Point, mostMetres: number): Promise<Point | "blocked"> {
+async function creep(pilot: PaperPilot, landmark: Point, mostMetres: number): Promise<Point | "blocked"> {
   const start = pilot.odometry;
   while (!pilot.senses.beamsBroken) {
     if (pilot.senses.bumped || distanceBetween(start, pilot.odometry) > mostMetres) return "blocked";
