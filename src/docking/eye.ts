@@ -28,7 +28,7 @@ const LEAST_AREA = 12;
 const SIZE_TOLERANCE = { width: 0.12, height: 0.25 };
 /** Seen at more of a slant than this, a board's foot does not show its angle. */
 const LEAST_SQUARENESS = 0.3;
-const EDGE = { probes: 15, lengthMetres: 0.5, reachMetres: 0.06, agreementMetres: 0.003 };
+const EDGE = { probes: 41, share: 0.85, reachMetres: 0.06, agreementMetres: 0.003 };
 
 /** The forward camera at `aim`, or without one the omnidirectional camera. It is slow to make, so keep it. */
 export function openEye(settings: RobotSettings, size: FrameSize, aim?: Aim): Eye {
@@ -102,7 +102,7 @@ export function findObjects({ object, table }: RobotSettings, eye: Eye, image: I
   });
 }
 
-/** The table's edge, near where it should be. `expected` is a point of it, and the heading into the table. */
+/** The table's edge, near where it should be. `expected` is its middle, and the heading into the table. */
 export function findEdge(
   { table }: RobotSettings,
   { camera }: Eye,
@@ -110,12 +110,12 @@ export function findEdge(
   expected: Pose,
 ): Line<Vector> | undefined {
   const points = range(EDGE.probes).flatMap((i) => {
-    const y = EDGE.lengthMetres * (i / (EDGE.probes - 1) - 0.5);
+    const y = EDGE.share * table.widthMetres * (i / (EDGE.probes - 1) - 0.5);
     const [from, to] = [-EDGE.reachMetres, EDGE.reachMetres].map((x) =>
       pointToPixel(camera, { ...fromFrame(expected, { x, y }), z: table.heightMetres }),
     );
     const step = from && to && findStep(image, from, to, anyContrast);
     return (step && pixelToPlane(camera, step, table.heightMetres)) ?? [];
   });
-  return agreedLine(points, EDGE.agreementMetres, 7);
+  return agreedLine(points, EDGE.agreementMetres, 10);
 }

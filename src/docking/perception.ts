@@ -123,17 +123,22 @@ export class Perception {
     if (timeSeconds - this.seenSeconds.object <= OBJECT_TRUSTED_SECONDS && jump > JUMP_METRES) this.jumpMetres = jump;
     // The landmark's sightings share their errors, which the filter cannot know, so it is too sure of them by now.
     if (timeSeconds - this.seenSeconds.object > OBJECT_TRUSTED_SECONDS) reckoner.doubt();
-    if (!reckoner.seeObject(object.place, timeSeconds, 0.0005 + 0.002 * metres ** 2)) return {};
+    if (!reckoner.seeObject(object.place, timeSeconds, 0.00015 + 0.0006 * metres ** 2)) return {};
     this.seenSeconds = { station: timeSeconds, object: timeSeconds };
 
-    const beside = { ...object.place, heading: expected.heading };
-    const edge = findEdge(settings, eye, image, fromFrame(beside, { x: -settings.object.insetMetres, y: 0 }));
+    const station = reckoner.landmarkAt(timeSeconds);
+    const edge = findEdge(
+      settings,
+      eye,
+      image,
+      fromFrame(station, { x: reckoner.object.x - settings.object.insetMetres, y: 0 }),
+    );
     if (!edge) return { object };
     const ends = [-0.2, 0.2].map((along) => {
       const { x, y } = polar(along, edge.angle);
       return { x: edge.x + x, y: edge.y + y, z: settings.table.heightMetres };
     });
-    return reckoner.seeEdge(ends, timeSeconds, (0.08 + 0.2 * metres ** 2) * DEGREE) ? { object, edge } : { object };
+    return reckoner.seeEdge(ends, timeSeconds, (0.02 + 0.05 * metres ** 2) * DEGREE) ? { object, edge } : { object };
   }
 
   private seeLandmark(board: SeenBoard, timeSeconds: number): void {

@@ -24,9 +24,11 @@ const [X, Y, HEADING, LEFT, RIGHT, OBJECT_X, OBJECT_Y, ROLL, PITCH, YAW] = range
 /** The share by which a wheel may slip in one step, and by which its lasting gain may differ from 1. */
 const SLIP = { step: 0.06, lasting: 0.06, drift: 0.0005 };
 /** How far out each angle of a calibrated camera may still be. It shows as the robot drives in. */
-const ASKEW = 0.3 * DEGREE;
+const ASKEW = 0.2 * DEGREE;
 const HISTORY_SECONDS = 3;
 const GATE = 4;
+/** A sighting beyond the gate, but out by less than this, still counts for a little: real lenses are not as modelled. */
+const PLAUSIBLE = 0.04;
 /** In metres, and in radians. */
 const DOUBT = 0.03;
 /** Two outlines are compared when they were seen about this far apart. */
@@ -85,7 +87,7 @@ export class Reckoner {
       (slopes) => [
         ...[LEFT, RIGHT].map((wheel) => slopes[wheel].map((slope, k) => (k < LEFT ? SLIP.step * slope : 0))),
         ...[LEFT, RIGHT].map((wheel) => only(wheel, SLIP.drift)),
-        ...[X, Y, HEADING].map((i) => only(i, 0.0001)),
+        ...[X, Y, HEADING].map((i) => only(i, 0.00002)),
       ],
     );
   }
@@ -120,7 +122,7 @@ export class Reckoner {
   seeLandmark(seen: Pose, timeSeconds: number, deviationMetres: number, deviationRadians: number): boolean {
     const miss = (state: number[]) => intoFrame(seen, this.landmarkAt(timeSeconds, state));
     if (!this.seePlace(miss, deviationMetres)) return false;
-    observe(this.belief, (state) => miss(state).heading, deviationRadians, GATE);
+    this.weigh((state) => miss(state).heading, deviationRadians);
     return true;
   }
 
@@ -139,7 +141,7 @@ export class Reckoner {
       const normal = bearingOf({ x: b.x - a.x, y: b.y - a.y }) + Math.PI / 2;
       return wrapAngle(2 * (this.landmarkAt(timeSeconds, state).heading - normal)) / 2;
     };
-    return observe(this.belief, error, deviationRadians, GATE);
+    return this.weigh(error, deviationRadians);
   }
 
   /** Walls stand still, so the way that their feet move between frames shows how much each wheel slips. */
@@ -161,10 +163,14 @@ export class Reckoner {
     }
   }
 
+  private weigh(error: (state: number[]) => number, deviation: number): boolean {
+    if (observe(this.belief, error, deviation, GATE)) return true;
+    const size = Math.abs(error(this.belief.mean));
+    return size < PLAUSIBLE && observe(this.belief, error, size / GATE);
+  }
+
   private seePlace(miss: (state: number[]) => Point, deviationMetres: number): boolean {
-    return (["y", "x"] as const).every((axis) =>
-      observe(this.belief, (state) => miss(state)[axis], deviationMetres, GATE),
-    );
+    return (["y", "x"] as const).every((axis) => this.weigh((state) => miss(state)[axis], deviationMetres));
   }
 
   /** Where a point that the forward camera placed really is, at the same height, once its ray is turned a little. */

@@ -34,6 +34,7 @@ export async function stage(driver: Driver, isRetry: boolean): Promise<"staged" 
   let waitedSeconds = 0;
   while (driver.seconds < until) {
     if (isThere) {
+      driver.watchesTable = settings.station.task === "pick" && Math.abs(bearingToDock(driver)) < 2;
       if (!(await face(driver, () => bearingToDock(driver)))) return "blocked";
       // A narrow camera may not show the object from this far. The landmark will do until it does.
       const since = driver.senses.timeSeconds;

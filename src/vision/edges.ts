@@ -76,7 +76,8 @@ export function mostInLine<P extends Pixel>(points: P[], pairs: [P, P][], reach:
 
 /** The line through most of a few points, if at least `least` agree. */
 export function agreedLine<P extends Pixel>(points: P[], reach: number, least: number): Line<P> | undefined {
-  const pairs = points.flatMap((a, i) => points.slice(i + 3).map((b): [P, P] => [a, b]));
+  const gaps = [0.3, 0.6].map((share) => Math.ceil(share * points.length));
+  const pairs = gaps.flatMap((gap) => points.slice(gap).map((b, i): [P, P] => [points[i], b]));
   const members = mostInLine(points, pairs, reach);
   return members.length >= least ? fitLine(members) : undefined;
 }
