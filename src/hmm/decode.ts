@@ -34,8 +34,7 @@ export function forwardBackward(
   const posteriors = createMatrix(logScores.rows, logScores.columns);
   const logLikelihood = smooth(hmm, logScores, ({ frame, logPosterior }) => {
     for (let s = 0; s < logPosterior.length; s++) {
-      const column = columns?.[s] ?? s;
-      if (column >= 0) posteriors.data[frame * logScores.columns + column] += Math.exp(logPosterior[s]);
+      posteriors.data[frame * logScores.columns + (columns?.[s] ?? s)] += Math.exp(logPosterior[s]);
     }
   });
   return { posteriors, logLikelihood };

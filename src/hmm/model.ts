@@ -14,7 +14,7 @@ export interface Hmm {
   transitions: Transition[];
   /** How likely a sequence is to stop in each state, up to a common factor. Alike for all by default. */
   end?: number[];
-  /** The column of the scores that each state reads; several may share one, and -1 reads none. By default, its own. */
+  /** The column of the scores that each state reads; several may share one. By default, state i reads column i. */
   emits?: number[];
   /** The chance, at each frame, of ignoring the transitions and landing in any state. 0 by default. */
   jump?: number;

@@ -85,7 +85,7 @@ export class Trellis {
   }
 
   private observe(logValues: Float64Array, { data, columns }: Matrix, frame: number): number {
-    for (let s = 0; s < this.states; s++) if (this.emits[s] >= 0) logValues[s] += data[frame * columns + this.emits[s]];
+    for (let s = 0; s < this.states; s++) logValues[s] += data[frame * columns + this.emits[s]];
     const logScale = this.paths === "all" ? logSumExp(logValues) : logValues[argmax(logValues)];
     for (let s = 0; s < this.states; s++) logValues[s] -= logScale;
     return logScale;

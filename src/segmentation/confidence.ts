@@ -1,6 +1,6 @@
 /**
  * Makes a decoder's probability mean what it says: a logistic curve (Platt 1999) fitted on held-out recordings.
- * A prior holds the curve near the identity when there is little to fit it on, and it always rises.
+ * A prior holds the curve when there is little to fit it on, and it always rises.
  */
 import { clamp } from "../numeric/statistics.ts";
 
@@ -10,6 +10,9 @@ export interface Calibration {
 }
 
 export const UNCALIBRATED: Calibration = { slope: 1, intercept: 0 };
+/** Decoders are too sure of themselves, by about this much, before any held-out recording says how much. */
+const PRIOR: Calibration = { slope: 0.5, intercept: 0 };
+const PRIOR_WEIGHT = { slope: 8, intercept: 2 };
 const LEAST_SLOPE = 0.15;
 
 function logit(probability: number): number {
@@ -27,11 +30,11 @@ export function fitCalibration(
   independent: number,
 ): Calibration {
   const weight = independent / outcomes.length;
-  const fit = { ...UNCALIBRATED };
-  // Newton's method on one parameter at a time, with a unit normal prior on each.
+  const fit = { ...PRIOR };
+  // Newton's method on one parameter at a time, with a normal prior on each.
   for (let round = 0; round < 80; round++) {
     const name = round % 2 ? "slope" : "intercept";
-    let [gradient, curvature] = [UNCALIBRATED[name] - fit[name], 1];
+    let [gradient, curvature] = [PRIOR_WEIGHT[name] * (PRIOR[name] - fit[name]), PRIOR_WEIGHT[name]];
     for (const { probability, isRight } of outcomes) {
       const [input, predicted] = [name === "slope" ? logit(probability) : 1, calibrate(fit, probability)];
       gradient += weight * input * (Number(isRight) - predicted);

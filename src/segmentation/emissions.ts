@@ -4,6 +4,7 @@
  */
 import { logSumExp } from "../hmm/trellis.ts";
 import { createMatrix, type Matrix, rowOf } from "../numeric/matrix.ts";
+import { argmax } from "../numeric/statistics.ts";
 import { createDecider } from "../svm/machines.ts";
 import { forEachFeatureBlock } from "./features.ts";
 import type { Emissions } from "./model.ts";
@@ -12,23 +13,34 @@ import { scaleRow } from "./scaling.ts";
 /** With the softmax, the chance that a frame's margins mean nothing. It bounds what one wild frame can do. */
 const DOUBT = 0.01;
 
-/** Turns one frame's margins into log scores, in place. A margin that is NaN is no evidence either way. */
+/** A stretch that no SVM was trained on scores this share of the best sub-task: plausible, but never the first choice. */
+const UNTRAINED_SHARE = 0.35;
+
+/**
+ * A row of log scores for each row of margins, times `weightOf` that row. A margin that is NaN is no evidence.
+ * There is a column for each sub-task, and a last one for a stretch that no SVM was trained on.
+ */
 export function toLogScores(
-  margins: Float64Array,
-  emissions: Omit<Emissions, "machines" | "features">,
-  weight = 1,
-): void {
-  const { link, slope, evidence, logPriors } = emissions;
-  const logTotal =
-    link === "softmax" ? logSumExp(margins.map((margin) => slope * (Number.isNaN(margin) ? -1 : margin))) : 0;
-  for (let j = 0; j < margins.length; j++) {
-    const z = slope * margins[j];
-    const logPosterior =
-      link === "softmax"
-        ? Math.log(Math.exp(z - logTotal) + DOUBT / margins.length)
-        : Math.min(z, 0) - Math.log1p(Math.exp(-Math.abs(z)));
-    margins[j] = Number.isNaN(z) ? 0 : weight * evidence * (logPosterior - logPriors[j]);
+  margins: Matrix,
+  { link, slope, evidence, logPriors }: Emissions,
+  weightOf: (row: number) => number,
+): Matrix<Float64Array> {
+  const logScores = createMatrix(margins.rows, margins.columns + 1);
+  for (let t = 0; t < margins.rows; t++) {
+    const [own, scores] = [rowOf(margins, t), rowOf(logScores, t)];
+    const logTotal =
+      link === "softmax" ? logSumExp(own.map((margin) => slope * (Number.isNaN(margin) ? -1 : margin))) : 0;
+    for (let j = 0; j < own.length; j++) {
+      const z = slope * own[j];
+      const logPosterior =
+        link === "softmax"
+          ? Math.log(Math.exp(z - logTotal) + DOUBT / own.length)
+          : Math.min(z, 0) - Math.log1p(Math.exp(-Math.abs(z)));
+      scores[j] = Number.isNaN(z) ? 0 : weightOf(t) * evidence * (logPosterior - logPriors[j]);
+    }
+    scores[own.length] = UNTRAINED_SHARE * scores[argmax(scores)];
   }
+  return logScores;
 }
 
 /** From rows of features, which it scales in place, to rows of log scores. */
@@ -43,17 +55,15 @@ export function scorerOf(emissions: Emissions): Scorer {
   const decide = createDecider(emissions.machines);
   const scorer: Scorer = (features) => {
     const present = Array.from({ length: features.rows }, (_, i) => scaleRow(rowOf(features, i), emissions.scaling));
-    const scores = decide(features);
     // Evidence fades quickly as channels go missing, to none when all are lost.
-    for (let i = 0; i < scores.rows; i++) toLogScores(rowOf(scores, i), emissions, present[i] ** 2);
-    return scores;
+    return toLogScores(decide(features), emissions, (row) => present[row] ** 2);
   };
   scorers.set(emissions, scorer);
   return scorer;
 }
 
 export function logScoresOf(emissions: Emissions, frames: Matrix): Matrix<Float64Array> {
-  const logScores = createMatrix(frames.rows, emissions.logPriors.length);
+  const logScores = createMatrix(frames.rows, emissions.logPriors.length + 1);
   forEachFeatureBlock(emissions.features, frames, (block, first) => {
     logScores.data.set(scorerOf(emissions)(block).data, first * logScores.columns);
   });

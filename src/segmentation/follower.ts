@@ -17,7 +17,7 @@ export interface Verdict {
 /** The newest frame's features already sum up the recent past, so its scores count this many times more. */
 const NEWEST_FRAME_BOOST = 6;
 /** How far a sub-task must lead the present one to replace it: if it usually comes next, and if it does not. */
-const LEAD = { usual: 0.35, unusual: 0.85 };
+const LEAD = { usual: 0.45, unusual: 0.9 };
 const USUAL_SHARE = 0.2;
 
 type Decoding = Pick<Labeller, "hmm" | "decoder" | "trust">;
@@ -71,7 +71,7 @@ export class Follower {
     const boost = decoder === "posterior" ? Math.max(0, NEWEST_FRAME_BOOST - (this.pending.length - 1) / 2) : 0;
     const logBeta = this.lookAhead();
     for (let s = 0; s < logValues.length; s++)
-      logValues[s] += (logBeta?.[s] ?? 0) + boost * (logScores.data[hmm.emits[s]] ?? 0);
+      logValues[s] += (logBeta?.[s] ?? 0) + boost * logScores.data[hmm.emits[s]];
     const bestState = argmax(logValues);
     const shares = new Float64Array(logScores.columns);
     for (let s = 0; s < logValues.length; s++) shares[hmm.labels[s]] += Math.exp(logValues[s] - logValues[bestState]);

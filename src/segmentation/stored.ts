@@ -45,7 +45,7 @@ const labeller = z.object({
     start: z.array(share).min(1),
     end: z.array(positive).optional(),
     transitions: z.array(z.object({ from: index, to: index, probability: share })),
-    emits: z.array(z.int().min(-1)),
+    emits: z.array(index),
     labels: z.array(index),
     jump: share.optional(),
   }),
@@ -147,7 +147,8 @@ function agreements({ labels, inputs, places, live, offline, guard }: TaskModel)
       new Set(hmm.transitions.map(({ from }) => from)).size,
     ) &&
     hmm.start.some((probability) => probability > 0) &&
-    below(labels.length, [...hmm.emits, ...hmm.labels]) &&
+    below(labels.length + 1, hmm.emits) &&
+    below(labels.length, hmm.labels) &&
     below(
       hmm.start.length,
       hmm.transitions.flatMap(({ from, to }) => [from, to]),
@@ -164,7 +165,9 @@ function agreements({ labels, inputs, places, live, offline, guard }: TaskModel)
     offline: !offline || fits(offline),
     guard:
       guard.kind === "likelihood"
-        ? guard.density.vectors.columns === channels && guard.density.biases.length === 1
+        ? guard.density.vectors.columns === channels &&
+          guard.density.biases.join() === "0" &&
+          guard.density.coefficients.data.every((weight) => weight > 0)
         : allEqual(
             channels,
             guard.rests.length,

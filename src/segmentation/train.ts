@@ -102,11 +102,11 @@ function fitLabeller(course: Course, context: FeatureSet["context"], settings: S
         emits: shape.hmm.emits,
         labels: shape.hmm.emits,
       }
-    : learnedHmm(routes, context === "both");
+    : learnedHmm(routes, labels.length, context === "both");
 
   const foldHmms = range(settings.folds).map((fold) => {
     const others = takes.filter(({ folds }) => folds[0] !== fold).map((take) => take.labels);
-    return shape || others.length === 0 ? hmm : learnedHmm(findRoutes(others), context === "both");
+    return shape || others.length === 0 ? hmm : learnedHmm(findRoutes(others), labels.length, context === "both");
   });
   const { trust, calibration } =
     settings.folds === 0

@@ -5,6 +5,7 @@
  * It passes tokens (Young et al. 1989), because each way must carry its own time in a step and its own worst moment.
  */
 import { type Matrix, rowOf } from "../../numeric/matrix.ts";
+import { clamp, range } from "../../numeric/statistics.ts";
 import { rateOf } from "../features.ts";
 import { type Envelopes, rulerOf } from "./envelope.ts";
 
@@ -17,7 +18,10 @@ const SKIP_SURPRISE = 4;
 /** In thresholds: one wild frame raises the alarm, but does not hold it for long. */
 const LARGEST_SURPRISE = 4;
 
-/** The best way into one stage. */
+/** A stage is a chain of up to this many nodes, so that no way can slip through it in a frame. */
+const MOST_NODES = 4;
+
+/** The best way into one node. */
 interface Token {
   /** In all, above the best token's. */
   cost: number;
@@ -42,7 +46,9 @@ export interface Moment {
 }
 
 export class Tracker {
-  stage = 0;
+  /** Each node's stage and step. */
+  private readonly nodes: { stage: number; step: number }[];
+  private best = 0;
   private readonly envelopes: Envelopes;
   private readonly ruler;
   private readonly predecessors: number[][];
@@ -63,12 +69,18 @@ export class Tracker {
     this.ceiling = LARGEST_SURPRISE * threshold;
     const rows = Math.ceil(HINDSIGHT * typicalFrames);
     this.history = { rows, columns: limits.columns, data: new Float32Array(rows * limits.columns) };
-    this.predecessors = stages.map((step, s) =>
-      stages[s - 1] === step
-        ? [s - 1]
-        : steps.flatMap(({ next }, before) => (next.includes(step) ? [stages.lastIndexOf(before)] : [])),
+    const nodes = stages.flatMap((step, stage) => {
+      const least = (steps[step].frames?.least ?? 0) / stages.filter((each) => each === step).length;
+      return range(clamp(Math.floor(least), 1, MOST_NODES)).map(() => ({ stage, step }));
+    });
+    const lastNodeOf = (step: number) => nodes.findLastIndex((node) => node.step === step);
+    this.nodes = nodes;
+    this.predecessors = nodes.map(({ step }, n) =>
+      nodes[n - 1]?.step === step
+        ? [n - 1]
+        : steps.flatMap(({ next }, before) => (next.includes(step) ? [lastNodeOf(before)] : [])),
     );
-    this.tokens = stages.map((step) => ({
+    this.tokens = nodes.map(({ step }) => ({
       cost: steps[step].isFirst || startsAnywhere ? 0 : Infinity,
       framesInStep: 0,
       surprise: 0,
@@ -82,6 +94,11 @@ export class Tracker {
     this.reported = { ...this.tokens[0] };
   }
 
+  /** Where the best way is now. */
+  get stage(): number {
+    return this.nodes[this.best].stage;
+  }
+
   /** Returns the surprise of the best way. If another way has just become the best, that is its worst in hindsight. */
   step(row: Float32Array): number {
     const { rate, ceiling, tokens, spare } = this;
@@ -90,8 +107,9 @@ export class Tracker {
     let best = 0;
     for (let s = 0; s < tokens.length; s++) {
       const token = spare[s];
+      const { stage } = this.nodes[s];
       const toll = this.enter(s, token);
-      const cost = Math.min(toll + distances[s] + this.overstay(s, token.framesInStep), ceiling / rate);
+      const cost = Math.min(toll + distances[stage] + this.overstay(stage, token.framesInStep), ceiling / rate);
       token.cost += cost - toll;
       token.surprise = Math.min(token.surprise + rate * (cost - token.surprise), ceiling);
       const isStale = this.frame - token.worstFrame >= this.history.rows;
@@ -100,7 +118,7 @@ export class Tracker {
       if (isStale || cost >= token.worstCost) {
         token.worstCost = cost;
         token.worstFrame = this.frame;
-        token.worstStage = s;
+        token.worstStage = stage;
         token.worstFramesInStep = token.framesInStep;
       }
       if (isStale || token.surprise > token.peak) token.peak = token.surprise;
@@ -108,7 +126,7 @@ export class Tracker {
     }
     const least = spare[best].cost;
     for (const token of spare) token.cost -= least;
-    [this.tokens, this.spare, this.stage] = [spare, tokens, best];
+    [this.tokens, this.spare, this.best] = [spare, tokens, best];
     copy(spare[best], this.reported);
     spare[best].peak = 0;
     return this.reported.peak;
@@ -126,24 +144,25 @@ export class Tracker {
     return { stage, framesInStep, row, distances: this.ruler(row), overstay: this.overstay(stage, framesInStep) };
   }
 
-  /** Makes `token` the cheapest arrival in stage `s`. Returns what the move itself cost. */
+  /** Makes `token` the cheapest arrival at node `s`. Returns what the move itself cost. */
   private enter(s: number, token: Token): number {
-    const { steps, stages } = this.envelopes;
+    const { nodes } = this;
+    const { steps } = this.envelopes;
     let [from, toll] = [s, 0];
     for (const before of this.predecessors[s]) {
       const { cost, framesInStep } = this.tokens[before];
       // A recording may begin part-way through its first step.
-      const isWhole = stages[before] !== stages[s] && framesInStep < this.frame;
-      const least = isWhole ? (steps[stages[before]].frames?.least ?? 0) : 0;
+      const isWhole = nodes[before].step !== nodes[s].step && framesInStep < this.frame;
+      const least = isWhole ? (steps[nodes[before].step].frames?.least ?? 0) : 0;
       const price =
         ADVANCE_COST + (framesInStep < least ? (SKIP_SURPRISE / this.rate) * (1 - framesInStep / least) ** 2 : 0);
       if (cost + price < this.tokens[from].cost + toll) [from, toll] = [before, price];
     }
     const jump = (2 * this.ceiling) / this.rate;
     const jumps = this.tokens[from].cost + toll > jump;
-    copy(this.tokens[jumps ? this.stage : from], token);
+    copy(this.tokens[jumps ? this.best : from], token);
     token.cost += jumps ? jump : toll;
-    token.framesInStep = jumps || stages[from] !== stages[s] ? 1 : token.framesInStep + 1;
+    token.framesInStep = jumps || nodes[from].step !== nodes[s].step ? 1 : token.framesInStep + 1;
     return jumps ? 0 : toll;
   }
 

@@ -14,7 +14,7 @@ import type { Examples } from "./examples.ts";
 /** Levels carry over least from one operator or sensor to the next, and speeds most. */
 const FIRST_WEIGHTS: Record<FeatureKind, number> = { level: 0.8, offset: 1, trend: 1, speed: 1.15 };
 /** In mean absolute deviations. Narrower would make a spike look like any other high value. */
-const SQUASH_WIDTH = 4;
+const SQUASH_WIDTH = 6;
 const PILOT = { examples: 1000, probes: 128 };
 /** No feature's importance falls below this share of the mean. */
 const LEAST_IMPORTANCE = 0.02;

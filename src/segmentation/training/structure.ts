@@ -89,8 +89,8 @@ function repeats(path: number[], start: number, length: number): boolean {
   return start + 2 * length <= path.length && range(length).every((k) => path[start + k] === path[start + length + k]);
 }
 
-/** Counts added for what no demonstration did: a move seen only at another place, any move, and running on at the end. */
-const UNSEEN = { elsewhere: 0.02, move: 0.005, overrun: 0.01 };
+/** Counts added for what no demonstration did: a step back, a move seen only at another place, any move, and running on at the end. */
+const UNSEEN = { back: 0.05, elsewhere: 0.02, move: 0.003, overrun: 0.01 };
 /** The chances of starting and of stopping part-way, and at each frame of being somewhere else altogether. */
 const PART_WAY = { start: 0.005, end: 0.0005, jump: 1e-7 };
 /** What is assumed of the log of a duration and of a run's tempo, until the demonstrations say otherwise. */
@@ -102,7 +102,7 @@ const STATES_PER_PLACE = { least: 3, most: 10 };
  * roughly the spread that were seen (Russell and Cook 1987). With `hasTempos`, there are five copies of the whole
  * task from fast to slow, since a run that is slow in one step tends to be slow in all.
  */
-export function learnedHmm(routes: Route[], hasTempos: boolean): Labeller["hmm"] {
+export function learnedHmm(routes: Route[], labelCount: number, hasTempos: boolean): Labeller["hmm"] {
   const places = describePlaces(routes, 1);
   const means = visitsByPlace(routes).map((visits) => mean(visits.map(({ frames }) => frames)));
   const paces = routes.map(({ visits }) =>
@@ -120,11 +120,11 @@ export function learnedHmm(routes: Route[], hasTempos: boolean): Labeller["hmm"]
 
   const [labels, emits, start, end]: number[][] = [[], [], [], []];
   const transitions: Transition[] = [];
-  const addState = (label: number, leave: number, starts: number, ends: number, isSilent = false) => {
+  const addState = (label: number, leave: number, starts: number, ends: number, column = label) => {
     transitions.push({ from: emits.length, to: emits.length, probability: 1 - leave });
     start.push(starts);
     end.push(ends);
-    emits.push(isSilent ? -1 : label);
+    emits.push(column);
     return labels.push(label) - 1;
   };
   for (const tempo of tempos) {
@@ -150,7 +150,9 @@ export function learnedHmm(routes: Route[], hasTempos: boolean): Labeller["hmm"]
     });
     for (const [p, { label, next, ends }] of places.entries()) {
       const counts = places.map((other, q) => {
-        const unseen = UNSEEN.move + (seen.has(`${label} ${other.label}`) ? UNSEEN.elsewhere : 0);
+        const isBack = other.next.some(({ place }) => place === p);
+        const unseen =
+          UNSEEN.move + (isBack ? UNSEEN.back : 0) + (seen.has(`${label} ${other.label}`) ? UNSEEN.elsewhere : 0);
         return other.label === label ? 0 : unseen + (next.find(({ place }) => place === q)?.count ?? 0);
       });
       const move = (to: number, count: number) =>
@@ -167,8 +169,11 @@ export function learnedHmm(routes: Route[], hasTempos: boolean): Labeller["hmm"]
         .filter(({ visits, trailing }) => visits.at(-1)?.place === p && trailing > 2)
         .map(({ trailing }) => trailing);
       const leave = 1 / (mean(tails) || 10 * median(means) + 1);
-      // If most demonstrations run on unlabelled from here, no SVM knows that part, and its scores are ignored.
-      move(addState(label, leave, 0, leave, tails.length > steady[p].length / 2), tails.length + UNSEEN.overrun);
+      // If most demonstrations run on unlabelled from here, no SVM knows that part.
+      move(
+        addState(label, leave, 0, leave, tails.length > steady[p].length / 2 ? labelCount : label),
+        tails.length + UNSEEN.overrun,
+      );
     }
   }
   const total = sum(start);

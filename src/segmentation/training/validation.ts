@@ -13,8 +13,8 @@ import type { Take } from "./examples.ts";
 const MOST_FRAMES = 6000;
 /** By Cohen's kappa of the margins alone. Below these, a task without cycles is better followed by order and timing. */
 const DISTRUST = [
-  { kappa: 0.2, trust: 0.02 },
-  { kappa: 0.35, trust: 0.15 },
+  { kappa: 0.3, trust: 0.02 },
+  { kappa: 0.4, trust: 0.15 },
 ];
 /** Margins that are wrong less often than this earn more trust, up to `most`: they may then overrule the task's order. */
 const CLEAN = { error: 0.12, most: 3 };
@@ -60,11 +60,16 @@ export function validate(
   const trust = DISTRUST.find((level) => !hasCycles && agreement < level.kappa)?.trust ?? earned;
 
   const outcomes = trials.flatMap(({ margins, labels, folds, scored }) => {
-    for (let t = 0; t < margins.rows; t++) toLogScores(rowOf(margins, t), emissions, trust);
-    const decoded = decode(margins, folds[0], trust);
+    const decoded = decode(
+      toLogScores(margins, emissions, () => trust),
+      folds[0],
+      trust,
+    );
     return scored.map((t) => ({ probability: decoded.probabilities[t], isRight: decoded.labels[t] === labels[t] }));
   });
-  return { trust, calibration: fitCalibration(outcomes, (4 * outcomes.length) / emissions.features.typicalFrames) };
+  // Frames err together within a sub-task, and sub-tasks within a recording.
+  const independent = Math.min((4 * outcomes.length) / emissions.features.typicalFrames, 1.5 * takes.length ** 2);
+  return { trust, calibration: fitCalibration(outcomes, independent) };
 }
 
 function kappa(pairs: { truth: number; guess: number }[], labelCount: number): number {
