@@ -24,6 +24,7 @@ export class Driver extends Pilot<DriverOptions> {
   readonly vitals: Vitals;
   /** While set, the forward camera reads the object and the table's edge. */
   watchesTable = false;
+  hasLookedRound = false;
   private aimed: Aim = { panRadians: 0, tiltRadians: 0 };
   private readonly eyes = new Map<number | "omni", Eye>();
   private readonly readSeconds = { room: -Infinity, table: -Infinity };

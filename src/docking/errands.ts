@@ -51,11 +51,12 @@ async function attempt(
   options: ErrandOptions,
 ): Promise<Failure | undefined> {
   const { perception, settings } = driver;
-  if (tries === 0) {
+  if (!driver.hasLookedRound) {
     driver.enter("search");
     await takeBearings(driver);
     if (!isAtDock(driver)) await lookAllRound(driver);
     else if (settings.camera === "pinhole") await aimForDocking(driver);
+    driver.hasLookedRound = true;
   }
   const wasDocked = isAtDock(driver) && (await checkDocked(driver)) === "docked";
   if (!wasDocked) {

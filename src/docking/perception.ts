@@ -97,6 +97,7 @@ export class Perception {
   }
 
   seeRoom(eye: Eye, { image, timeSeconds }: Frame): Pick<View, "scan" | "boards"> {
+    this.reckoner.catchUp(timeSeconds);
     const scan = eye.scanFloor(image, this.floorColour);
     this.floorColour = scan.colour;
     this.reckoner.seeOutline(outlineOf(scan), timeSeconds);
@@ -113,7 +114,9 @@ export class Perception {
 
   seeTable(eye: Eye, { image, timeSeconds }: Frame): Pick<View, "object" | "edge"> {
     const { reckoner, settings } = this;
-    const expected = fromFrame(reckoner.landmarkAt(timeSeconds), reckoner.object);
+    reckoner.catchUp(timeSeconds);
+    const station = reckoner.landmarkAt(timeSeconds);
+    const expected = fromFrame(station, reckoner.object);
     const [object] = findObjects(settings, eye, image).sort(
       (a, b) => distanceBetween(a.place, expected) - distanceBetween(b.place, expected),
     );
@@ -126,7 +129,6 @@ export class Perception {
     if (!reckoner.seeObject(object.place, timeSeconds, 0.00015 + 0.0006 * metres ** 2)) return {};
     this.seenSeconds = { station: timeSeconds, object: timeSeconds };
 
-    const station = reckoner.landmarkAt(timeSeconds);
     const edge = findEdge(
       settings,
       eye,

@@ -1,6 +1,7 @@
 // Where the robot is, and where the station is. One Kalman filter holds the landmark's pose in the robot's frame, how
 // far each wheel really carries the robot, the object's place beside the landmark, and how far askew the forward camera is.
-// A frame is older than the odometry, so each sighting is compared with what the filter says of that earlier moment.
+// A frame is older than the odometry, so the filter stays at the time of the last frame, and the wheels carry it on
+// from there to the present.
 import { clamp, range } from "../numeric/statistics.ts";
 import type { Vector } from "../vision/camera.ts";
 import {
@@ -47,11 +48,14 @@ export class Reckoner {
   );
   private readonly history: { from: number; to: number; wheels: Wheels }[] = [];
   private senses: Senses;
+  /** The moment that the belief is of. */
+  private beliefSeconds: number;
   private outline?: { points: Point[]; timeSeconds: number };
 
   constructor(settings: RobotSettings, senses: Senses) {
     this.settings = settings;
     this.senses = senses;
+    this.beliefSeconds = senses.timeSeconds;
   }
 
   get gains(): Wheels {
@@ -60,7 +64,7 @@ export class Reckoner {
 
   /** In the robot's frame. It means nothing before `placeLandmark`. */
   get landmark(): Pose {
-    return landmarkOf(this.belief.mean);
+    return this.landmarkAt(this.senses.timeSeconds);
   }
 
   /** In the landmark's frame. */
@@ -73,9 +77,23 @@ export class Reckoner {
     const moved = intoFrame(this.senses.odometry, senses.odometry);
     const wheels = toWheels(Math.sign(moved.x) * lengthOf(moved), moved.heading, track);
     this.history.push({ from: this.senses.timeSeconds, to: senses.timeSeconds, wheels });
+    this.catchUp(senses.timeSeconds - HISTORY_SECONDS / 2);
     while (this.history[0].to < senses.timeSeconds - HISTORY_SECONDS) this.history.shift();
     this.senses = senses;
     this.pose = roll(this.pose, wheels, this.gains, track);
+  }
+
+  /** Brings the belief forward, by whole steps, to a frame's time. Call it before taking in that frame's sightings. */
+  catchUp(timeSeconds: number): void {
+    for (const { to, wheels } of this.history) {
+      if (to <= this.beliefSeconds || to > timeSeconds + 1e-6) continue;
+      this.predict(wheels);
+      this.beliefSeconds = to;
+    }
+  }
+
+  private predict(wheels: Wheels): void {
+    const track = this.settings.body.widthMetres;
     const only = (i: number, size: number) => this.belief.mean.map((_, k) => (k === i ? size : 0));
     predict(
       this.belief,
@@ -97,15 +115,15 @@ export class Reckoner {
     return fromFrame(this.pose, intoFrame(this.motion(timeSeconds, Infinity, this.gains), ORIGIN));
   }
 
-  /** Where the landmark would have been seen at an earlier time. */
+  /** Where the landmark was to be seen at a given time. */
   landmarkAt(timeSeconds: number, state = this.belief.mean): Pose {
-    return fromFrame(this.motion(timeSeconds, Infinity, gainsOf(state)), landmarkOf(state));
+    return intoFrame(this.motion(this.beliefSeconds, timeSeconds, gainsOf(state)), landmarkOf(state));
   }
 
   /** Starts afresh from one sighting. */
   placeLandmark(seen: Pose, timeSeconds: number): void {
     const { landmark, object } = this.settings;
-    const now = intoFrame(this.motion(timeSeconds, Infinity, this.gains), seen);
+    const now = fromFrame(this.motion(this.beliefSeconds, timeSeconds, this.gains), seen);
     restart(this.belief, X, now.x, 0.3);
     restart(this.belief, Y, now.y, 0.3);
     restart(this.belief, HEADING, now.heading, 0.5);
@@ -184,8 +202,9 @@ export class Reckoner {
     };
   }
 
-  /** The later pose in the frame of the earlier. */
+  /** The pose at one time in the frame of that at another. */
   private motion(fromSeconds: number, toSeconds: number, [left, right]: Wheels): Pose {
+    if (toSeconds < fromSeconds) return intoFrame(this.motion(toSeconds, fromSeconds, [left, right]), ORIGIN);
     let pose = ORIGIN;
     for (const { from, to, wheels } of this.history) {
       const share = (Math.min(to, toSeconds) - Math.max(from, fromSeconds)) / (to - from);
