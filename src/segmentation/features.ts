@@ -1,8 +1,9 @@
 /**
  * What the SVMs see of a frame. The paper gives them the raw samples. With context, each channel also brings its
- * departure from its overall mean and from running means at four time scales, and its running speed at three.
+ * departure from its overall level and from running means at four time scales, and its running speed at three.
  */
 import { createMatrix, type Matrix, rowOf } from "../numeric/matrix.ts";
+import { evenly, median, range } from "../numeric/statistics.ts";
 
 export interface FeatureSet {
   /** "past" looks back from each frame, and "both" also forward. */
@@ -17,6 +18,7 @@ const SPEED_SCALES = [0.02, 0.15, 0.8];
 const OVERALL_SCALE = 200;
 const SCALES = TREND_SCALES.length + SPEED_SCALES.length;
 const BLOCK_FRAMES = 2048;
+const MEDIAN_FRAMES = 400;
 
 export type FeatureKind = "level" | "offset" | "trend" | "speed";
 
@@ -104,7 +106,7 @@ export function forEachFeatureBlock(
   }
 }
 
-/** Adds the same trends in reversed time, and measures the offset from the mean on both sides of the block. */
+/** Adds the same trends in reversed time, and measures the offset from the median, which a fault does not drag along. */
 function addFuture(set: FeatureSet, frames: Matrix, block: Matrix<Float64Array>, first: number): void {
   const stride = featureKinds(set).length;
   const backward = new Trends(frames.columns, set.typicalFrames);
@@ -119,16 +121,12 @@ function addFuture(set: FeatureSet, frames: Matrix, block: Matrix<Float64Array>,
     );
   }
   const reach = Math.ceil(OVERALL_SCALE * set.typicalFrames);
-  const [sums, counts] = [new Float64Array(frames.columns), new Float64Array(frames.columns)];
-  for (let t = Math.max(0, first - reach); t < Math.min(frames.rows, first + block.rows + reach); t++) {
-    for (let c = 0; c < frames.columns; c++) {
-      const value = frames.data[t * frames.columns + c];
-      if (Number.isNaN(value)) continue;
-      sums[c] += value;
-      counts[c]++;
-    }
-  }
+  const [from, to] = [Math.max(0, first - reach), Math.min(frames.rows, first + block.rows + reach)];
+  const picks = evenly(to - from, MEDIAN_FRAMES);
+  const medians = range(frames.columns).map((c) =>
+    median(picks.map((t) => frames.data[(from + t) * frames.columns + c]).filter(Number.isFinite)),
+  );
   for (let at = 0, c = 0; at < block.data.length; at += stride, c = (c + 1) % frames.columns) {
-    block.data[at + 1] = block.data[at] - sums[c] / counts[c];
+    block.data[at + 1] = block.data[at] - medians[c];
   }
 }

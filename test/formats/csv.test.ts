@@ -71,6 +71,8 @@ test.each([
   ["time;fx\n0;1,234\n1;2,345\n", /row 2: "1,234" could be 1234 or 1.234/],
   ["time,fx\n0,1\n1,oops\n2,3\n", /row 3: "oops" in column fx/],
   ["time,fx,fy,fz\n0,1,1,1\n1,2\n2,3,3,3\n3,1,1,1\n", /row 3 has 2 cells, not 4/],
+  ["time,fx\n0,1\n1,(2.5)\n2,(3.5)\n", /row 3: "\(2.5\)" in column fx/],
+  ["time,joint,effort\n0,a,1\n0,b,2\n1,a,3\n1,b,4\n", /a row for each "joint"/],
   ["time,fx,FX\n0,1,2\n", /two columns named "FX"/],
   ['time,fx,label\n0,1,"open\n1,2,a\n', /quotation mark/],
   [

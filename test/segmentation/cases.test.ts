@@ -124,6 +124,11 @@ test("M9: one label gets a one-line refusal", () => {
   expect(() => train([run(0, { steps: ["reach"] })])).toThrow(/^[^\n]*"reach"[^\n]*second[^\n]*$/);
 });
 
+test("two spellings of what may be one label are refused", () => {
+  const slipped = run(1, {}, ({ labels }) => labels.fill("Reach", 0, 5));
+  expect(() => train([run(0), slipped])).toThrow(/"reach" and "Reach"/);
+});
+
 test.each(["default", "paper"])(
   "M10: scale does not matter, and the guard notices a constant that moves (%s)",
   (preset) => {

@@ -52,7 +52,9 @@ test("the default labels new runs, and its guard catches each fault", async () =
   expect(results.filter(({ alarms }) => alarms.length > 0).length).toBeLessThanOrEqual(1);
   for (const fault of ["jam", "missed-hole", "noise"]) {
     for (const { recording, faultSeconds } of await simulate(13, 3, fault)) {
-      const delay = segment(model, recording).alarms[0]?.start - faultSeconds;
+      const result = segment(model, recording);
+      expect(sequence(result).slice(0, 3)).toEqual(TASK.slice(0, 3));
+      const delay = result.alarms[0]?.start - faultSeconds;
       expect(delay >= 0 && delay < 2, `${recording.name}: ${delay} s`).toBe(true);
     }
   }

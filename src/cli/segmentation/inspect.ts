@@ -1,5 +1,5 @@
 import type { ReadOptions } from "../../formats/recordings.ts";
-import { extent, sum } from "../../numeric/statistics.ts";
+import { extent, mean, range, sum } from "../../numeric/statistics.ts";
 import { isBookkeeping } from "../../recording/channels.ts";
 import { type Channel, type Recording, timeRange, usualInterval } from "../../recording/recording.ts";
 import { formatTable, print } from "../terminal.ts";
@@ -63,14 +63,11 @@ function inWords(
   ].join("\n");
 }
 
-/** Each character shows the sample farthest from the mean, so that spikes stay. */
 function sparkline({ values }: Channel): string {
   const [low, high] = extent(values);
-  const centre = sum(values) / values.length;
   const width = Math.min(SPARK.width, values.length);
-  return Array.from({ length: width }, (_, i) => {
-    const [least, most] = extent(values.subarray((i * values.length) / width, ((i + 1) * values.length) / width));
-    const value = most - centre > centre - least ? most : least;
-    return SPARK.levels[Math.round((7 * (value - low)) / (high - low || 1))];
-  }).join("");
+  const means = range(width).map((i) =>
+    mean(values.subarray((i * values.length) / width, ((i + 1) * values.length) / width)),
+  );
+  return means.map((value) => SPARK.levels[Math.round((7 * (value - low)) / (high - low || Infinity))]).join("");
 }

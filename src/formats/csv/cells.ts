@@ -38,5 +38,5 @@ export function textCell(text: string): string {
 }
 
 export function readTextCell(cell: string): string {
-  return cell.startsWith("'") && FORMULA.test(cell) ? cell.slice(1) : cell;
+  return (cell.startsWith("'") && FORMULA.test(cell) ? cell.slice(1) : cell).normalize();
 }

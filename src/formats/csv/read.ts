@@ -14,6 +14,8 @@ export interface TableOptions {
 }
 
 const MOST_COLUMNS = 4096;
+/** Such as (1.5), 1.5- or 1.5 N. A column of these is a signal that cannot be read, not text to pass over. */
+const MISSPELT_NUMBER = /^[^\p{L}\d]{0,2}\d+[.,]\d+ ?\D{0,3}$/u;
 
 /** A recording from delimited text, or nothing if that holds no numeric signal. `source` names it in messages. */
 export function parseCsv(
@@ -37,13 +39,15 @@ export function parseCsv(
   const timeColumn = namedTime < 0 && isClock(columns[0], table) ? 0 : namedTime;
   const labelColumn = table.header || columns.at(-1)?.numbers.some(Number.isFinite) ? namedLabel : table.width - 1;
 
+  const textColumns: number[] = [];
   const signals = range(table.width).filter((c) => {
     if (c === timeColumn || c === labelColumn) return false;
     const { numbers, texts } = columns[c];
     const [found, words] = [numbers.filter(Number.isFinite).length, texts.filter(Boolean).length];
-    if (words > found) repairs.push(`column of text, left out: ${names[c]}`);
-    if (words === 0 || words > found) return words === 0 && found > 0;
     const i = texts.findIndex(Boolean);
+    const isText = words > found && !MISSPELT_NUMBER.test(texts[i]);
+    if (isText) textColumns.push(c);
+    if (words === 0 || isText) return words === 0 && found > 0;
     throw new DockhandError(
       "bad-recording",
       `${source}, row ${rows[i]}: "${texts[i]}" in column ${names[c]} is not a number.`,
@@ -57,6 +61,14 @@ export function parseCsv(
     timeColumn >= 0 &&
     !options.rate &&
     readTimes({ cells: cellsOf(timeColumn), rows, mark: table.mark, hints }, source);
+  const key = timed && textColumns.find((c) => isLongFormat(timed.times, columns[c].texts));
+  if (typeof key === "number") {
+    throw new DockhandError(
+      "bad-recording",
+      `${source} has a row for each "${names[key]}" at each time. Give each of them a column of its own.`,
+    );
+  }
+  repairs.push(...textColumns.map((c) => `column of text, left out: ${names[c]}`));
   if (!table.header)
     repairs.push(`no header: columns are numbered${timeColumn < 0 ? "" : ", and the first is taken as the time"}`);
   if (!timed && !options.rate) repairs.push("no time column: each row counts as one second (see --time and --rate)");
@@ -109,4 +121,9 @@ function readColumns({ width, mark, header, forEachRow }: Table, source: string,
 /** Whether a first column that no name marks as the time holds dates or, with no header, only ever rises. */
 function isClock({ numbers, texts }: Column, { header }: Table): boolean {
   return MOMENT.test(texts[0] ?? "") || (!header && numbers.every((value, i) => i === 0 || value > numbers[i - 1]));
+}
+
+/** Whether most rows share their time with the row before, and differ from it in this column. */
+function isLongFormat(times: Float64Array, texts: string[]): boolean {
+  return times.filter((time, i) => time === times[i - 1] && texts[i] !== texts[i - 1]).length > times.length / 3;
 }

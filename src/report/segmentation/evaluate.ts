@@ -21,7 +21,7 @@ export function evaluatePage(evaluation: Evaluation): string {
     headlines([
       { value: percent(offline.accuracy), meaning: "of samples right, off-line" },
       { value: percent(live.accuracy), meaning: "of samples right, live" },
-      { value: seconds(offline.boundaries.errorSeconds.p50), meaning: "median boundary error, off-line" },
+      { value: seconds(offline.boundaries.errorSeconds.p50), meaning: "median boundary error" },
       { value: seconds(live.boundaries.delaySeconds.p50), meaning: "median delay, live" },
     ]),
     columns(

@@ -93,6 +93,21 @@ function checkLabels(labels: string[], recordings: Recording[]): void {
     throw refuse(`${subject} no labels. Add a "label" column, or a file NAME.labels.csv with start,end,label.`);
   if (labels.length === 1)
     throw refuse(`${subject} only one label, "${labels[0]}". A second is needed to tell sub-tasks apart.`);
+  const keys = labels.map((label) =>
+    Number.isNaN(Number(label))
+      ? label
+          .normalize("NFKC")
+          .toLowerCase()
+          .replace(/[\s\p{C}]|\.$/gu, "")
+      : Number(label),
+  );
+  if (labels.length <= MOST_LABELS && new Set(keys).size < keys.length) {
+    const second = keys.findIndex((key, i) => keys.indexOf(key) < i);
+    const pair = [keys.indexOf(keys[second]), second].map((i) => JSON.stringify(labels[i]));
+    throw refuse(
+      `${subject} the labels ${pair.join(" and ")}. Spell them alike if they are one sub-task, or apart if they are two.`,
+    );
+  }
   if (labels.length > MOST_LABELS) {
     throw new DockhandError("too-large", `${subject} ${labels.length} different labels; the limit is ${MOST_LABELS}.`);
   }

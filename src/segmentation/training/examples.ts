@@ -13,7 +13,7 @@ import { UNLABELLED } from "./demonstrations.ts";
 /** Standard deviations: of the log of the speed and of the gains, and of the offsets in each channel's own. */
 const WARP = { speed: 0.4, sharedGain: 0.35, gain: 0.35, offset: 0.7 };
 const CUT = { chance: 0.2, most: 0.5 };
-const RETRY_CHANCE = 0.3;
+const RETRY_CHANCE = 0.6;
 /** With context, frames within `reach` typical sub-tasks of a boundary are the hard ones, and are chosen more often. */
 const EDGE = { reach: 0.125, near: 2.2, far: 0.7 };
 /** Virtual frames to draw from for each example, and the most copies of one demonstration. */
