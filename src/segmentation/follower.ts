@@ -15,7 +15,7 @@ export interface Verdict {
 }
 
 /** The newest frame's features already sum up the recent past, so its scores count this many times more. */
-const NEWEST_FRAME_BOOST = 6;
+const NEWEST_FRAME_BOOST = 7;
 /** How far a sub-task must lead the present one to replace it: if it usually comes next, and if it does not. */
 const LEAD = { usual: 0.45, unusual: 0.9 };
 const USUAL_SHARE = 0.2;

@@ -88,11 +88,13 @@ export function trainLabellers(
 function fitLabeller(course: Course, context: FeatureSet["context"], settings: Settings) {
   const { labels, demonstrations, frameSeconds, typicalSeconds } = course;
   const takes = assignFolds(demonstrations, settings.folds);
-  const pool = context === "none" ? takes : withVirtualTakes(takes, settings.examples, new Random(1));
+  const pool = context === "none" ? takes : withVirtualTakes(takes, context, settings.examples, new Random(1));
   const fitted = fitEmissions(pool, { context, typicalFrames: typicalSeconds / frameSeconds }, labels.length, settings);
   const routes = findRoutes(takes.map((take) => take.labels));
   const places = describePlaces(routes, frameSeconds);
   const { decoder } = settings;
+  // Live, a cyclic task gains nothing from tempos.
+  const hasTempos = context === "both" || !hasCycles(places);
 
   const shape = settings.topology === "learned" ? undefined : paperHmm(routes, labels.length, settings.topology);
   const scores = shape ? takes.map(({ frames }) => logScoresOf(fitted.emissions, frames)) : [];
@@ -102,11 +104,11 @@ function fitLabeller(course: Course, context: FeatureSet["context"], settings: S
         emits: shape.hmm.emits,
         labels: shape.hmm.emits,
       }
-    : learnedHmm(routes, labels.length, context === "both");
+    : learnedHmm(routes, labels.length, hasTempos);
 
   const foldHmms = range(settings.folds).map((fold) => {
     const others = takes.filter(({ folds }) => folds[0] !== fold).map((take) => take.labels);
-    return shape || others.length === 0 ? hmm : learnedHmm(findRoutes(others), labels.length, context === "both");
+    return shape || others.length === 0 ? hmm : learnedHmm(findRoutes(others), labels.length, hasTempos);
   });
   const { trust, calibration } =
     settings.folds === 0

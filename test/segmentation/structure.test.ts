@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { segment, train } from "../../src/index.ts";
-import { range } from "../../src/numeric/statistics.ts";
+import { mean, range } from "../../src/numeric/statistics.ts";
 import { findPlaces } from "../../src/segmentation/training/places.ts";
 import { accuracy, demonstrations, ORDER, run, sequence } from "./task.ts";
 
@@ -26,7 +26,6 @@ describe.each([{}, { live: true }])("a run that departs from the demonstrations,
   test.each([
     ["stops early", ORDER.slice(0, 3)],
     ["starts late", ORDER.slice(2)],
-    ["retries a step", ["reach", "press", "reach", "press", "slide", "pull", "leave"]],
     ["skips a step", ["reach", "press", "pull", "leave"]],
     ["is slow", ORDER.map((step) => [step, 2.5])],
   ])("%s", (_, steps) => {
@@ -34,6 +33,15 @@ describe.each([{}, { live: true }])("a run that departs from the demonstrations,
     const result = segment(model, recording, mode);
     expect(accuracy(recording, result)).toBeGreaterThan(mode.live ? 0.85 : 0.93);
     if (!mode.live) expect(sequence(result)).toEqual(sequence(recording));
+  });
+
+  test("retries any one step", () => {
+    const retries = [1, 2, 3, 4].map((k) => run(50, { steps: [...ORDER.slice(0, k + 1), ...ORDER.slice(k - 1)] }));
+    const results = retries.map((recording) => segment(model, recording, mode));
+    expect(mean(retries.map((recording, k) => accuracy(recording, results[k])))).toBeGreaterThan(
+      mode.live ? 0.9 : 0.97,
+    );
+    if (!mode.live) expect(results.map(sequence)).toEqual(retries.map(sequence));
   });
 });
 

@@ -13,7 +13,8 @@ import { UNLABELLED } from "./demonstrations.ts";
 /** Standard deviations: of the log of the speed and of the gains, and of the offsets in each channel's own. */
 const WARP = { speed: 0.4, sharedGain: 0.35, gain: 0.35, offset: 0.7 };
 const CUT = { chance: 0.2, most: 0.5 };
-const RETRY_CHANCE = 0.6;
+/** From the past alone, the order is much of what there is to go on, so fewer copies upset it. */
+const RETRY_CHANCE = { past: 0.25, both: 0.6 };
 /** With context, frames within `reach` typical sub-tasks of a boundary are the hard ones, and are chosen more often. */
 const EDGE = { reach: 0.125, near: 2.2, far: 0.7 };
 /** Virtual frames to draw from for each example, and the most copies of one demonstration. */
@@ -32,17 +33,22 @@ export interface Examples {
   folds: number[];
 }
 
-export function withVirtualTakes(takes: Take[], examples: number, random: Random): Take[] {
+export function withVirtualTakes(
+  takes: Take[],
+  context: keyof typeof RETRY_CHANCE,
+  examples: number,
+  random: Random,
+): Take[] {
   const labelled = sum(takes.map(({ labels }) => labels.filter((label) => label !== UNLABELLED).length));
   const copies = clamp(Math.round((POOL.perExample * examples) / labelled), 1, POOL.copies);
-  return [...takes, ...range(copies).flatMap(() => takes.map((take) => warp(take, random)))];
+  return [...takes, ...range(copies).flatMap(() => takes.map((take) => warp(take, RETRY_CHANCE[context], random)))];
 }
 
-function warp({ frames, labels, folds }: Take, random: Random): Take {
+function warp({ frames, labels, folds }: Take, retryChance: number, random: Random): Take {
   const cut = () => (random.next() < CUT.chance ? random.uniform(0, CUT.most) * (frames.rows - 1) : 0);
   const [first, last, step] = [cut(), frames.rows - 1 - cut(), Math.exp(random.normal(0, WARP.speed))];
   const forward = range(1 + Math.floor((last - first) / step)).map((i) => first + i * step);
-  const places = random.next() < RETRY_CHANCE ? withRetry(forward, labels, random) : forward;
+  const places = random.next() < retryChance ? withRetry(forward, labels, random) : forward;
   const shared = random.normal(0, WARP.sharedGain);
   const gains = range(frames.columns).map(() => Math.exp(random.normal(shared, WARP.gain)));
   const offsets = gains.map(() => random.normal(0, WARP.offset));

@@ -13,6 +13,7 @@ import type { Examples } from "./examples.ts";
 
 /** Levels carry over least from one operator or sensor to the next, and speeds most. */
 const FIRST_WEIGHTS: Record<FeatureKind, number> = { level: 0.8, offset: 1, trend: 1, speed: 1.15 };
+const LIVE_LEVEL_WEIGHT = 0.55;
 /** In mean absolute deviations. Narrower would make a spike look like any other high value. */
 const SQUASH_WIDTH = 6;
 const PILOT = { examples: 1000, probes: 128 };
@@ -30,6 +31,7 @@ export function learnScaling(examples: Examples, features: FeatureSet, svm: SvmO
   scaleRows(pilot, { centres, spreads, weights: centres.map(() => 1) });
 
   const kinds = featureKinds(features);
+  const firstWeights = features.context === "past" ? { ...FIRST_WEIGHTS, level: LIVE_LEVEL_WEIGHT } : FIRST_WEIGHTS;
   const squashed = centres.map((_, k) => columnOf(pilot, k));
   const deviations = squashed.map(deviation);
   // The squared shares add up to 1, so that the points' total variance is 1 however many features there are.
@@ -38,9 +40,7 @@ export function learnScaling(examples: Examples, features: FeatureSet, svm: SvmO
     return shares.map((share, k) => (share > 0 ? share / total / deviations[k] : 0));
   };
   const shares = squashed.map((values, k) =>
-    deviations[k] > 1e-3
-      ? FIRST_WEIGHTS[kinds[k % kinds.length]] * (explainedShare(values, labels) + 0.005) ** 0.15
-      : 0,
+    deviations[k] > 1e-3 ? firstWeights[kinds[k % kinds.length]] * (explainedShare(values, labels) + 0.005) ** 0.15 : 0,
   );
   const first = weightsOf(shares);
   for (let i = 0; i < pilot.data.length; i++) pilot.data[i] *= first[i % pilot.columns];
