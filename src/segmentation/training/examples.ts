@@ -15,7 +15,7 @@ const WARP = { speed: 0.4, sharedGain: 0.35, gain: 0.35, offset: 0.7 };
 const CUT = { chance: 0.2, most: 0.5 };
 /** From the past alone, the order is much of what there is to go on, so fewer copies upset it. */
 const RETRY_CHANCE = { past: 0.25, both: 0.6 };
-/** With context, frames within `reach` typical sub-tasks of a boundary are the hard ones, and are chosen more often. */
+/** Off-line, frames within `reach` typical sub-tasks of a boundary are the hard ones, and are chosen more often. */
 const EDGE = { reach: 0.125, near: 2.2, far: 0.7 };
 /** Virtual frames to draw from for each example, and the most copies of one demonstration. */
 const POOL = { perExample: 5, copies: 12 };
@@ -96,7 +96,7 @@ export function chooseExamples(takes: Take[], features: FeatureSet, labelCount: 
         const next = features.context === "past" ? take.labels[first + i + 1] : UNLABELLED;
         const label = next >= 0 ? next : take.labels[first + i];
         const isEdge = take.labels[first + i - reach] !== take.labels[first + i + reach];
-        credit[label] += Math.min(1, rates[label] * (features.context === "none" ? 1 : isEdge ? EDGE.near : EDGE.far));
+        credit[label] += Math.min(1, rates[label] * (features.context !== "both" ? 1 : isEdge ? EDGE.near : EDGE.far));
         if (credit[label] < 1 || rowOf(block, i).every(Number.isNaN)) continue;
         credit[label] %= 1;
         rows.push(rowOf(block, i).slice());
