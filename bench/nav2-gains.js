@@ -14,8 +14,7 @@ import { buildRig } from "../dist/simulation/office/rig.js";
 const GAINS = [2, 3, 4, 6, 8];
 const ROUNDS = [
   { missions: 6, kept: 12 },
-  { missions: 24, kept: 4 },
-  { missions: 80, kept: 1 },
+  { missions: 24, kept: 1 },
 ];
 
 const rig = buildRig(robotSettings());

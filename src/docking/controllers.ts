@@ -21,7 +21,7 @@ export interface Nav2Gains {
 export const NAV2_GAINS = {
   nav2: { kPhi: 3, kDelta: 2, pastMetres: 0.25 },
   /** The best that `bench/nav2-gains.js` finds. */
-  "nav2-tuned": { kPhi: 6, kDelta: 8, pastMetres: 0.25 },
+  "nav2-tuned": { kPhi: 4, kDelta: 6, pastMetres: 0.1 },
 } satisfies Record<string, Nav2Gains>;
 
 const NAV2 = { slowest: 0.1, fastest: 0.25, slowingMetres: 0.25, radiansPerSecond: 0.75 };

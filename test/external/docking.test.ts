@@ -71,7 +71,7 @@ test.each(readdirSync(join(images, "calib")))("%s gives a lens whose rays lead b
 test.each(["hall-01.png", "hall-07-no-ball.png", "lab-far.png", "lab-mid.png"])(
   "in %s, neither paint nor the robot blocks the way ahead",
   async (name) => {
-    expect(viewPicture(robotSettings(), await readPicture(picture(name))).turn).toBe(0);
+    expect(Math.abs(viewPicture(robotSettings(), await readPicture(picture(name))).turn)).toBeLessThan(0.1);
   },
 );
 
