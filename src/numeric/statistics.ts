@@ -18,7 +18,7 @@ export function deviation(values: ArrayLike<number>): number {
 
 /** Interpolates between neighbours, as NumPy does. NaN if there are no values. */
 export function quantile(values: ArrayLike<number>, fraction: number): number {
-  const sorted = Float64Array.from(values).sort();
+  const sorted = new Float64Array(values).sort();
   const place = fraction * (sorted.length - 1);
   const below = sorted[Math.floor(place)];
   return below + (sorted[Math.ceil(place)] - below) * (place % 1);

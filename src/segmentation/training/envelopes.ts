@@ -142,20 +142,24 @@ export function buildEnvelopes(runs: Stay[][], typicalFrames: number): Envelopes
 
 function boundsOf(visits: Stay[], stage: number): { limits: number[]; scales: number[] } {
   const columns = visits[0].stages[stage]?.highs.length ?? 0;
+  const [highs, means] = [new Float64Array(visits.length), new Float64Array(visits.length)];
   const bounds = range(columns).map((m) => {
     // A change is brief, and falls in one stage or the next from run to run.
-    const near = m % MEASURES < LEVEL_MEASURES ? [stage] : [stage - 1, stage, stage + 1];
-    const highs = visits
-      .map(({ stages }) => Math.max(...near.map((k) => stages[k]?.highs[m] ?? -Infinity)))
-      .filter(Number.isFinite);
-    if (highs.length === 0) return { limit: 1e9, scale: 1 };
-    const limit = median(highs);
-    const swing =
-      limit - median(visits.map(({ stages }) => stages[stage]?.means[m] ?? Number.NaN).filter(Number.isFinite));
-    return {
-      limit,
-      scale: SCALE.least + SCALE.swing * Math.max(swing || 0, 0) + SCALE.beyond * (extent(highs)[1] - limit),
-    };
+    const reach = m % MEASURES < LEVEL_MEASURES ? 0 : 1;
+    let [highCount, meanCount] = [0, 0];
+    for (const { stages } of visits) {
+      let high = -Infinity;
+      for (let k = Math.max(stage - reach, 0); k <= stage + reach; k++)
+        high = Math.max(high, stages[k]?.highs[m] ?? -Infinity);
+      const mean = stages[stage]?.means[m] ?? Number.NaN;
+      if (Number.isFinite(high)) highs[highCount++] = high;
+      if (Number.isFinite(mean)) means[meanCount++] = mean;
+    }
+    if (highCount === 0) return { limit: 1e9, scale: 1 };
+    const limit = median(highs.subarray(0, highCount));
+    const swing = Math.max(limit - median(means.subarray(0, meanCount)) || 0, 0);
+    const beyond = extent(highs.subarray(0, highCount))[1] - limit;
+    return { limit, scale: SCALE.least + SCALE.swing * swing + SCALE.beyond * beyond };
   });
   return { limits: bounds.map(({ limit }) => limit), scales: bounds.map(({ scale }) => scale) };
 }
