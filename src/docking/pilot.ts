@@ -25,7 +25,8 @@ export interface PilotOptions {
   timeoutSeconds: number;
   signal?: AbortSignal;
   onPhase?: (phase: Phase, seconds: number) => void;
-  onStep?: (phase: Phase, senses: Senses) => void;
+  /** If it returns a promise, the mission waits for it. That is for pacing a simulation. */
+  onStep?: (phase: Phase, senses: Senses) => unknown;
 }
 
 /** Unwinds whichever phase is under way, and ends the mission. */
@@ -88,7 +89,7 @@ export class Pilot<Options extends PilotOptions = PilotOptions> {
       radiansPerSecond: within(share * radiansPerSecond, topDegreesPerSecond * DEGREE),
     });
     this.senses = await this.robot.sense();
-    this.options.onStep?.(this.phase, this.senses);
+    await this.options.onStep?.(this.phase, this.senses);
   }
 
   /** Brakes until the wheels are still. */

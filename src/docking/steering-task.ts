@@ -6,6 +6,7 @@ import {
   type ContinuousTask,
   continuousLearner,
   createContinuous,
+  expectedReward,
 } from "../learning/continuous.ts";
 import { warpedAxis } from "../learning/place-cells.ts";
 import type { Random } from "../numeric/random.ts";
@@ -55,6 +56,11 @@ export function speedsAlong(
 /** Left and right are alike, so the answer is averaged with that for the mirror image, which cancels any bias. */
 export function steer(network: ContinuousActorCritic, pose: Pose): number {
   return curvatureOf((act(network, placeOf(pose)) - act(network, placeOf(pose, -1))) / 2);
+}
+
+/** What the critic expects the rest of the approach to cost. */
+export function costToGo(network: ContinuousActorCritic, pose: Pose): number {
+  return -expectedReward(network, placeOf(pose));
 }
 
 /** A pose, and a robot drawn at random: its wheels' gains, its dead band and how late its frames are. */

@@ -2,12 +2,14 @@ import { mkdir, readFile, stat } from "node:fs/promises";
 import { dirname } from "node:path";
 import { getSystemErrorMap } from "node:util";
 import { DockhandError } from "../errors.ts";
+import { checkConfined } from "./confinement.ts";
 
 /** V8's strings end a little above this. */
 const MOST_BYTES = 500e6;
 
 /** Runs a look at the file system, and turns its failure into a message that names `path` and the cause. */
 export async function reading<T>(path: string, look: () => Promise<T>): Promise<T> {
+  await checkConfined(path);
   try {
     return await look();
   } catch (cause) {
@@ -58,6 +60,7 @@ export async function checkReplaceable(path: string, title: string, isOurs: (tex
 
 /** The file appears whole or not at all. Missing folders are made. */
 export async function writeAtomically(path: string, content: string | Uint8Array): Promise<void> {
+  await checkConfined(path);
   const { default: write } = await import("write-file-atomic");
   try {
     await mkdir(dirname(path), { recursive: true });

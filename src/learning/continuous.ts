@@ -43,6 +43,11 @@ export function act({ grid, actor }: ContinuousActorCritic, place: number[], fir
   return clamp(weightedSum(actor, fireEvenly(grid, place, firing)), -1, 1);
 }
 
+/** The reward that the critic expects from a place onward. */
+export function expectedReward({ grid, critic }: ContinuousActorCritic, place: number[]): number {
+  return weightedSum(critic, fireEvenly(grid, place));
+}
+
 /** Returns the function that learns from one state. */
 export function continuousLearner<State>(network: ContinuousActorCritic, task: ContinuousTask<State>) {
   const { grid, critic, actor } = network;

@@ -1,69 +1,24 @@
 // `dock teach`, `dock look` and `dock calibrate`.
-import { existsSync } from "node:fs";
 import { join, parse, resolve } from "node:path";
 import { calibrateMount, type Shot } from "../../docking/calibrate.ts";
 import { bearingOf, DEGREE, lengthOf } from "../../docking/geometry.ts";
-import { type PictureView, teachLandmark, viewPicture } from "../../docking/picture.ts";
+import { type PictureView, viewPicture } from "../../docking/picture.ts";
 import type { RobotSettings } from "../../docking/settings.ts";
 import { DockhandError } from "../../errors.ts";
-import { readCalibration } from "../../formats/calibration.ts";
 import { writeAtomically } from "../../formats/files.ts";
 import { encodePng, readPicture } from "../../formats/picture.ts";
-import { type Changes, readRobot, updateRobot } from "../../formats/robot-file.ts";
+import { readRobot, updateRobot } from "../../formats/robot-file.ts";
+import { type CameraOptions, changesTo, teachRobot, withCamera } from "../../formats/teaching.ts";
 import { contactSheet, findingStage, floorStage } from "../../report/docking/stages.ts";
-import type { MirrorDisc } from "../../vision/camera.ts";
 import type { Image } from "../../vision/image.ts";
 import { formatTable, note, print, showProgress } from "../terminal.ts";
 
-interface CameraOptions {
-  mirror?: number[];
-  calibration?: string;
-  camera?: RobotSettings["camera"];
-  tilt: number;
-}
-
-/** The settings with what the options say of the camera that took a picture, and the same as changes to robot.yaml. */
-async function withCamera(given: RobotSettings, image: Image, options: CameraOptions) {
-  const { lens, notes = [] } =
-    options.calibration === undefined ? {} : await readCalibration(options.calibration, image);
-  const isPlain = lens?.model === "unified" && lens.xi === 0;
-  const camera = options.camera ?? (options.mirror ? "omni" : isPlain ? "pinhole" : given.camera);
-  if (camera === "pinhole" && options.mirror)
-    throw new DockhandError("bad-option", "A pinhole camera has no --mirror.");
-  const section: "omni" | "panTilt" = camera === "omni" ? "omni" : "panTilt";
-  const described = { ...(lens && { lens }), ...(options.mirror && { mirror: discIn(image, options.mirror) }) };
-  return {
-    settings: { ...given, [section]: { ...given[section], ...described } },
-    tilt: camera === "omni" ? undefined : options.tilt * DEGREE,
-    section,
-    changes: changesTo(section, described),
-    notes,
-  };
-}
-
-function changesTo(section: string, values: object): Changes {
-  return Object.entries(values).map(([key, value]) => [[section, key], value]);
-}
-
 export async function teach(path: string, options: CameraOptions & { at: number[]; output: string }): Promise<void> {
-  const image = await readPicture(path);
-  const isNew = !existsSync(options.output);
-  const { settings, tilt, changes, notes } = await withCamera(
-    await readRobot(isNew ? undefined : options.output),
-    image,
-    options,
-  );
   const [x, y] = options.at;
-  const lesson = teachLandmark(settings, image, { x, y }, tilt);
-  const { landmark } = viewPicture({ ...settings, landmark: { ...settings.landmark, ...lesson } }, image, tilt);
-  if (isNew && tilt !== undefined) changes.push([["camera"], "pinhole"]);
-  await updateRobot(options.output, [...changes, ...changesTo("landmark", lesson)]);
+  const { colour, standsOut, notes } = await teachRobot(options.output, await readPicture(path), { x, y }, options);
   notes.forEach(note);
-  print(`The landmark's colour is (${lesson.colour.join(", ")}). Wrote ${options.output}.`);
-  const reach = 1.5 * lesson.look.size * lesson.look.elongation * Math.min(image.width, image.height);
-  if (!landmark || Math.hypot(landmark.pixel.x - x, landmark.pixel.y - y) > reach) {
-    note("But it does not stand out in this picture. See `dock look`, and try a nearer view.");
-  }
+  print(`The landmark's colour is (${colour.join(", ")}). Wrote ${options.output}.`);
+  if (!standsOut) note("But it does not stand out in this picture. See `dock look`, and try a nearer view.");
 }
 
 export async function look(
@@ -148,16 +103,6 @@ function describe({ image, landmark, freeHeadingDegrees: free }: ReturnType<type
   const side = landmark?.bearingDegrees == null ? "above the horizon" : direction(landmark.bearingDegrees);
   const seen = landmark ? `landmark at ${Math.round(landmark.x)},${Math.round(landmark.y)}, ${side}` : "no landmark";
   return `${image}: ${seen}; ${free === null ? "no free heading" : `free ${direction(free)}`}`;
-}
-
-function discIn({ width, height }: Image, [centreX, centreY, radius]: number[]): MirrorDisc {
-  if (centreX < 0 || centreX >= width || centreY < 0 || centreY >= height || radius < 10) {
-    throw new DockhandError(
-      "bad-option",
-      `--mirror needs a centre inside the picture, which is ${width} x ${height}, and a radius of at least 10 pixels.`,
-    );
-  }
-  return { width, height, centreX, centreY, radius };
 }
 
 /** Pictures from different folders can share a name, and a drawing must not replace one of them. */

@@ -18,7 +18,7 @@ export interface MissionStory extends SimulatedMission {
   strips: Record<"room" | "arrival" | "obstacles" | "landmark" | "table", Strip>;
 }
 
-const PHASES: Record<Phase, { name: string; colour: number }> = {
+export const PHASES: Record<Phase, { name: string; colour: number }> = {
   wander: { name: "Wander", colour: 0 },
   search: { name: "Search", colour: 0 },
   approach: { name: "Approach", colour: 1 },
@@ -39,7 +39,7 @@ const HEADINGS = {
   ],
 };
 
-const phaseColour = (phase: Phase) => categoryColour(PHASES[phase].colour);
+export const phaseColour = (phase: Phase) => categoryColour(PHASES[phase].colour);
 
 export function describeScore({ outcome, seconds, errors, collided, retries, isFalseSuccess }: MissionScore): string {
   const time = `${seconds.toFixed(0)} simulated seconds`;

@@ -82,7 +82,7 @@ export async function simulateMission(
         robot.suffer(fault);
         fault = undefined;
       }
-      options.onStep?.(phase, senses);
+      return options.onStep?.(phase, senses);
     },
   });
 
