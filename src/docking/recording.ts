@@ -1,6 +1,6 @@
 // Where the two halves meet: a mission is a recording like any other, and a task model's guard watches it.
 import { DockhandError } from "../errors.ts";
-import { channelKey } from "../recording/channels.ts";
+import { channelKey } from "../recording/names.ts";
 import { createRecording, type Recording } from "../recording/recording.ts";
 import type { TaskModel } from "../segmentation/model.ts";
 import { Monitor } from "../segmentation/monitor.ts";

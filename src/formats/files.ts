@@ -1,5 +1,6 @@
-import { mkdir, readFile, stat } from "node:fs/promises";
-import { dirname } from "node:path";
+import type { Stats } from "node:fs";
+import { mkdir, mkdtemp, readFile, rename, rm, stat } from "node:fs/promises";
+import { basename, dirname, join } from "node:path";
 import { getSystemErrorMap } from "node:util";
 import { DockhandError } from "../errors.ts";
 import { checkConfined } from "./confinement.ts";
@@ -13,8 +14,14 @@ export async function reading<T>(path: string, look: () => Promise<T>): Promise<
   try {
     return await look();
   } catch (cause) {
+    if (cause instanceof DockhandError) throw cause;
     throw new DockhandError("unreadable-file", `Cannot read ${path}: ${explain(cause)}.`, { cause });
   }
+}
+
+/** Nothing if there is nothing at `path`. */
+export function statOf(path: string): Promise<Stats | undefined> {
+  return stat(path).catch(() => undefined);
 }
 
 export async function readBytes(path: string): Promise<Uint8Array> {
@@ -50,7 +57,7 @@ export async function readJson(path: string): Promise<unknown> {
 
 /** Refuses to write at `path` if a file is there that `isOurs` does not know by its text, such as a user's recording. */
 export async function checkReplaceable(path: string, title: string, isOurs: (text: string) => boolean): Promise<void> {
-  const existing = await stat(path).catch(() => undefined);
+  const existing = await statOf(path);
   if (!existing?.isFile() || existing.size === 0 || isOurs(new TextDecoder().decode(await readBytes(path)))) return;
   throw new DockhandError(
     "unwritable-file",
@@ -62,15 +69,33 @@ export async function checkReplaceable(path: string, title: string, isOurs: (tex
 export async function writeAtomically(path: string, content: string | Uint8Array): Promise<void> {
   await checkConfined(path);
   const { default: write } = await import("write-file-atomic");
+  await writing(path, () => write(path, typeof content === "string" ? content : Buffer.from(content)));
+}
+
+/** For what is too large to hold: `build` makes a file or a folder at `draft`, which then takes the place of `path`. */
+export function buildAtomically(path: string, build: (draft: string) => Promise<void>): Promise<void> {
+  return writing(path, async () => {
+    const workshop = await mkdtemp(join(dirname(path), `.${basename(path)}.`));
+    try {
+      await build(join(workshop, "unfinished"));
+      await rename(join(workshop, "unfinished"), path);
+    } finally {
+      await rm(workshop, { recursive: true, force: true });
+    }
+  });
+}
+
+async function writing(path: string, write: () => Promise<void>): Promise<void> {
   try {
     await mkdir(dirname(path), { recursive: true });
-    await write(path, typeof content === "string" ? content : Buffer.from(content));
+    await write();
   } catch (cause) {
+    if (!(cause as NodeJS.ErrnoException).syscall) throw cause;
     throw new DockhandError("unwritable-file", `Cannot write ${path}: ${explain(cause)}.`, { cause });
   }
 }
 
-function explain(cause: unknown): string {
+export function explain(cause: unknown): string {
   const { errno, code, message } = cause as NodeJS.ErrnoException;
   if (code === "EISDIR") return "it is a folder";
   if (code === "EEXIST") return "a part of that path is a file";

@@ -3,7 +3,7 @@ import { readdir, stat } from "node:fs/promises";
 import { basename, dirname, extname, join, resolve } from "node:path";
 import { DockhandError } from "../errors.ts";
 import type { OnProgress } from "../progress.ts";
-import { channelKey } from "../recording/channels.ts";
+import { channelKey } from "../recording/names.ts";
 import type { Recording } from "../recording/recording.ts";
 import { parseCsv, type TableOptions } from "./csv/read.ts";
 import { parseSpans } from "./csv/spans.ts";

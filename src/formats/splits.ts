@@ -1,7 +1,6 @@
-import { stat } from "node:fs/promises";
 import { join } from "node:path";
 import { DockhandError } from "../errors.ts";
-import { readJson } from "./files.ts";
+import { readJson, statOf } from "./files.ts";
 
 /** The names of the recordings to test in each fold. */
 export async function readSplits(path: string): Promise<string[][]> {
@@ -17,5 +16,5 @@ export async function readSplits(path: string): Promise<string[][]> {
 /** The path of the folder's own splits.json, if it is a folder and has one. */
 export async function findSplits(folder: string): Promise<string | undefined> {
   const path = join(folder, "splits.json");
-  return (await stat(path).catch(() => undefined)) && path;
+  return (await statOf(path)) && path;
 }

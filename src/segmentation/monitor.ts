@@ -1,6 +1,6 @@
 import { DockhandError } from "../errors.ts";
 import { createMatrix } from "../numeric/matrix.ts";
-import { channelKey } from "../recording/channels.ts";
+import { channelKey } from "../recording/names.ts";
 import { calibrate } from "./confidence.ts";
 import { scorerOf } from "./emissions.ts";
 import { createFeatureStream } from "./features.ts";

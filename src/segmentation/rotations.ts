@@ -1,6 +1,6 @@
 /** Takes the false jumps out of rotations: an angle that wraps, and a quaternion that flips its sign. Causal. */
 import { extent, range, sum } from "../numeric/statistics.ts";
-import { wordsOf } from "../recording/channels.ts";
+import { wordsOf } from "../recording/names.ts";
 import type { Channel } from "../recording/recording.ts";
 import { forEachRow } from "../recording/rows.ts";
 

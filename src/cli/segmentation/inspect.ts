@@ -1,6 +1,6 @@
 import type { ReadOptions } from "../../formats/recordings.ts";
 import { extent, mean, range, sum } from "../../numeric/statistics.ts";
-import { isBookkeeping } from "../../recording/channels.ts";
+import { reasonsToLeaveOut } from "../../recording/channels.ts";
 import { type Channel, type Recording, timeRange, usualInterval } from "../../recording/recording.ts";
 import { formatTable, print } from "../terminal.ts";
 import { forEachRecording } from "./input.ts";
@@ -21,17 +21,18 @@ export async function inspectCommand(paths: string[], options: ReadOptions & { j
 function describe(recording: Recording) {
   const { name, clock, channels, spans, repairs } = recording;
   const [first, last] = timeRange(recording);
+  const reasons = reasonsToLeaveOut(recording);
   return {
     name,
     seconds: last - first,
     timeUnit: clock.unit,
-    channels: channels.map((channel) => ({
+    channels: channels.map((channel, c) => ({
       name: channel.name,
       samples: channel.values.length,
       first: channel.values[0],
       last: channel.values.at(-1),
       hertz: 1 / usualInterval(channel.times),
-      isSignal: !isBookkeeping(channel),
+      isSignal: !reasons[c],
     })),
     labels: [...new Set(spans.map(({ label }) => label))].map((label) => {
       const own = spans.filter((span) => span.label === label);

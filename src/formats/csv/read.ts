@@ -1,6 +1,6 @@
 import { DockhandError } from "../../errors.ts";
 import { range } from "../../numeric/statistics.ts";
-import { channelKey } from "../../recording/channels.ts";
+import { channelKey } from "../../recording/names.ts";
 import { createRecording, type Recording } from "../../recording/recording.ts";
 import { isMissing, MOMENT, plainNumber, readTextCell } from "./cells.ts";
 import { findTable, type Table } from "./table.ts";

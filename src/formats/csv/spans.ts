@@ -1,6 +1,6 @@
 /** Span files: `start,end,label`, with times in seconds or as the recording's own time column writes them. */
 import { DockhandError } from "../../errors.ts";
-import { wordsOf } from "../../recording/channels.ts";
+import { wordsOf } from "../../recording/names.ts";
 import { type Clock, type Recording, type Span, timeRange, usualInterval } from "../../recording/recording.ts";
 import { readTextCell, textCell } from "./cells.ts";
 import { formatStamp, parseStamp } from "./stamps.ts";

@@ -1,5 +1,5 @@
 /** Between the text of a time and seconds from a clock's origin, with no digit of a nanosecond stamp lost. */
-import { wordsOf } from "../../recording/channels.ts";
+import { wordsOf } from "../../recording/names.ts";
 import type { Clock, TimeUnit } from "../../recording/recording.ts";
 import { type DecimalMark, MOMENT, plainNumber } from "./cells.ts";
 

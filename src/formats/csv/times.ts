@@ -1,6 +1,6 @@
 /** Which column of a table is the time, and what its cells come to in seconds. */
 import { DockhandError } from "../../errors.ts";
-import { channelKey, wordsOf } from "../../recording/channels.ts";
+import { channelKey, wordsOf } from "../../recording/names.ts";
 import { type Clock, usualInterval } from "../../recording/recording.ts";
 import { type DecimalMark, isMissing } from "./cells.ts";
 import { clockOf, parseStamp, unitNamedIn } from "./stamps.ts";
