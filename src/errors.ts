@@ -7,6 +7,8 @@ export type ErrorCode =
   | "bad-picture"
   | "bad-document"
   | "missing-channel"
+  | "no-link"
+  | "not-ready"
   | "too-large";
 
 /** Input or usage that dockhand cannot work with. The message names the cause; `code` is stable for programs. */

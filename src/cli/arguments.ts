@@ -1,4 +1,4 @@
-import { InvalidArgumentError } from "commander";
+import { InvalidArgumentError, Option } from "commander";
 
 /** An option's parser for a number that passes `accepts`; `wanted` says in words what does. */
 export function numberArgument(wanted: string, accepts: (value: number) => boolean): (text: string) => number {
@@ -15,5 +15,8 @@ export function wholeNumber(least: number, most: number): (text: string) => numb
     (n) => Number.isInteger(n) && n >= least && n <= most,
   );
 }
+
+export const rosOption = () =>
+  new Option("--ros <url>", "ws://HOST:9090 for rosbridge (ROS 2 or 1), or http://HOST:11311 for a ROS 1 master");
 
 export const seedArgument = wholeNumber(0, 2 ** 32 - 1);

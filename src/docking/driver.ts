@@ -103,8 +103,9 @@ export class Driver extends Pilot<DriverOptions> {
     for (const until = this.seconds + seconds; this.seconds < until; ) await this.step(0, 0);
   }
 
-  /** Stops, then tilts the forward camera. */
+  /** Stops, then tilts the forward camera, if that can be done. */
   async tilt(tiltRadians: number): Promise<void> {
+    if (this.settings.panTilt.fixed) return;
     await this.robot.drive({ metresPerSecond: 0, radiansPerSecond: 0 });
     this.aimed = { panRadians: 0, tiltRadians };
     await this.robot.aim(this.aimed);

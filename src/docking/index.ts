@@ -10,6 +10,6 @@ export { type PictureView, teachLandmark, viewPicture } from "./picture.ts";
 export type { Failure, Phase } from "./pilot.ts";
 export { learnPaperPolicy, learnPolicy, type Policy, policyFromJson, policyToJson, type Training } from "./policy.ts";
 export { missionGuard, missionRecording } from "./recording.ts";
-export type { Aim, CameraName, Frame, Robot, Senses, Speeds } from "./robot.ts";
+export type { Aim, CameraName, Detection, Frame, Robot, Senses, Speeds } from "./robot.ts";
 export { type RobotSettings, robotSettings } from "./settings.ts";
 export type { Sample } from "./vitals.ts";

@@ -56,8 +56,8 @@ export async function runMission(robot: Robot, given: MissionOptions): Promise<M
     }
     return { outcome: errand === "undock" ? "undocked" : isPicking ? "picked" : "docked", seconds: pilot.seconds };
   } catch (error) {
-    if (!(pilot && (error instanceof Halt || error instanceof Alarm))) throw error;
-    return { outcome: error instanceof Halt ? error.outcome : "guard-alarm", seconds: pilot.seconds };
+    if (!(error instanceof Halt || error instanceof Alarm)) throw error;
+    return { outcome: error instanceof Halt ? error.outcome : "guard-alarm", seconds: pilot?.seconds ?? 0 };
   } finally {
     await robot.drive(STILL);
   }
@@ -68,9 +68,9 @@ export function checkMission(preset: Policy["preset"], options: Omit<MissionOpti
   const { settings, errand = "dock", guard, controller } = options;
   const isPlain =
     settings.camera === "omni" && settings.station.task === "pick" && errand === "dock" && !guard && !controller;
-  if (preset === "default" || isPlain) return;
+  if (preset === "default" || (isPlain && !settings.panTilt.fixed)) return;
   throw new DockhandError(
     "bad-option",
-    "The paper's policy only picks, with the omnidirectional camera, its own steering and no guard. Use a default one.",
+    "The paper's policy only picks, with the omnidirectional and pan-tilt cameras, its own steering and no guard. Use a default one.",
   );
 }

@@ -16,7 +16,7 @@ import {
   polar,
 } from "./geometry.ts";
 import { Reckoner } from "./reckoner.ts";
-import type { Frame, Senses } from "./robot.ts";
+import type { Detection, Frame, Senses } from "./robot.ts";
 import type { RobotSettings } from "./settings.ts";
 import { dockBeside, tableOutline } from "./station.ts";
 import { outlineOf, Surroundings } from "./surroundings.ts";
@@ -50,6 +50,7 @@ export class Perception {
   private readonly table: Point[];
   private rival?: { place: Point; count: number };
   private laser: Point[] = [];
+  private hasDetector = false;
 
   constructor(settings: RobotSettings, senses: Senses) {
     this.settings = settings;
@@ -88,6 +89,8 @@ export class Perception {
     );
     const returns = senses.laser?.filter((point) => Number.isFinite(lengthOf(point))) ?? [];
     this.laser = returns.map((point) => fromFrame(reckoner.pose, point));
+    this.hasDetector = senses.detections !== undefined;
+    for (const detection of senses.detections ?? []) this.seeDetection(detection);
   }
 
   forgetStation(): void {
@@ -102,13 +105,13 @@ export class Perception {
     this.floorColour = scan.colour;
     this.reckoner.seeOutline(outlineOf(scan), timeSeconds);
     this.surroundings.see(scan, this.reckoner.poseAt(timeSeconds));
-    if (timeSeconds - this.seenSeconds.object < OBJECT_TRUSTED_SECONDS) return { scan };
+    if (this.hasDetector || this.goesByObject(timeSeconds)) return { scan };
     const boards = findBoards(this.settings, eye, image);
     const expected = this.hasStation ? this.reckoner.landmarkAt(timeSeconds) : ORIGIN;
     const [nearest] = boards
       .filter(({ isLandmark }) => isLandmark)
       .sort((a, b) => distanceBetween(a, expected) - distanceBetween(b, expected));
-    if (nearest) this.seeLandmark(nearest, timeSeconds);
+    if (nearest) this.seeBoard(nearest, timeSeconds);
     return { scan, boards };
   }
 
@@ -143,13 +146,29 @@ export class Perception {
     return reckoner.seeEdge(ends, timeSeconds, (0.02 + 0.05 * metres ** 2) * DEGREE) ? { object, edge } : { object };
   }
 
-  private seeLandmark(board: SeenBoard, timeSeconds: number): void {
-    const { reckoner } = this;
+  private goesByObject(timeSeconds: number): boolean {
+    return timeSeconds - this.seenSeconds.object < OBJECT_TRUSTED_SECONDS;
+  }
+
+  private seeDetection({ timeSeconds, ...pose }: Detection): void {
+    if (this.goesByObject(timeSeconds)) return;
+    const metres = lengthOf(pose);
+    this.reckoner.catchUp(timeSeconds);
+    // A detector does not say how sure it is. These allow for a marker of about 15 cm.
+    this.seeLandmark(pose, timeSeconds, 0.004 + 0.004 * metres ** 2, (1 + metres) * DEGREE);
+  }
+
+  private seeBoard(board: SeenBoard, timeSeconds: number): void {
     const { widthMetres } = this.settings.landmark;
     // A board that looks too narrow is partly hidden, which moves its middle.
     const metres = 0.002 + board.grainMetres + Math.abs(board.widthMetres - widthMetres) / 2;
+    this.seeLandmark(board, timeSeconds, metres, DEGREE + board.grainMetres / widthMetres);
+  }
+
+  private seeLandmark(board: Pose, timeSeconds: number, metres: number, radians: number): void {
+    const { reckoner } = this;
     const takeIn = () => {
-      if (!reckoner.seeLandmark(board, timeSeconds, metres, DEGREE + board.grainMetres / widthMetres)) return false;
+      if (!reckoner.seeLandmark(board, timeSeconds, metres, radians)) return false;
       this.seenSeconds.station = timeSeconds;
       this.rival = undefined;
       return true;

@@ -18,7 +18,9 @@ export type Failure =
   | "already-holding"
   | "timed-out"
   | "cancelled"
-  | "stale-frames";
+  | "stale-frames"
+  | "stale-senses"
+  | "link-lost";
 
 export interface PilotOptions {
   settings: RobotSettings;
@@ -39,7 +41,8 @@ export class Halt extends Error {
   }
 }
 
-const STALE_SECONDS = 1;
+/** The oldest that a frame may be. */
+export const STALE_SECONDS = 1;
 export const CLOSE_ENOUGH = { metres: 0.002, radians: 0.5 * DEGREE };
 
 /** The phases' hands. Every command passes here, so the speed limits, the deadline and cancel always hold. */

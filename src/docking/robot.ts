@@ -24,6 +24,11 @@ export interface Frame {
   timeSeconds: number;
 }
 
+/** Where a detector saw the middle of the landmark's face, in the robot's frame. The heading points into the face. */
+export interface Detection extends Pose {
+  timeSeconds: number;
+}
+
 export interface Senses {
   timeSeconds: number;
   /** From the wheels, relative to any fixed origin. It drifts. */
@@ -34,6 +39,8 @@ export interface Senses {
   holding: boolean;
   /** The returns of a laser scanner, in the robot's frame, if it has one. It sees glass and overhangs that cameras miss. */
   laser?: Point[];
+  /** What a marker detector has seen since the last step, if the robot has one. The landmark's colour is then not sought. */
+  detections?: Detection[];
 }
 
 /** All that a mission knows of the world, and all that it can do to it. A rejected promise ends the mission. */

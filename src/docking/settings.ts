@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { checkDocument, type DocumentKind } from "../document.ts";
+import { topicsSchema } from "./topics.ts";
 
 const between = (low: number, high: number, otherwise: number) => z.number().min(low).max(high).default(otherwise);
 const level = z.number().min(0).max(255);
@@ -102,6 +103,8 @@ const schema = z
         forwardMetres: between(-1, 1, 0.1),
         heightMetres: between(0.1, 3, 1.15),
         fieldDegrees: between(20, 140, 65),
+        /** It cannot be aimed, and points down by `tiltDegrees`. */
+        fixed: z.boolean().default(false),
       })
       .prefault({}),
     floor: z
@@ -153,6 +156,7 @@ const schema = z
         insetMetres: between(0, 0.5, 0.1),
       })
       .prefault({}),
+    ros: topicsSchema,
   })
   .refine(
     ({ body, object }) => body.reachMetres - object.insetMetres >= body.lengthMetres / 2 + body.beamMetres + 0.03,
@@ -190,6 +194,10 @@ export const robotDocument: DocumentKind<RobotSettings> = {
 export function robotSettings(given: Omit<z.input<typeof schema>, "format" | "version"> = {}): RobotSettings {
   const { format, version } = robotDocument;
   return checkDocument(robotDocument, { format, version, ...given }, "This");
+}
+
+export function usesForwardCamera({ camera, station }: RobotSettings): boolean {
+  return camera === "pinhole" || station.task === "pick";
 }
 
 /** The radius that the body sweeps when it turns on the spot. */

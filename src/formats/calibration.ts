@@ -31,8 +31,18 @@ export async function readCalibration(
     notes.push(`${path} does not give its pictures' size, so it is taken to be for ${size.width} x ${size.height}.`);
     Object.assign(fields, { width: size.width, height: size.height });
   }
+  return { lens: checkedLens(fields, refuse), notes };
+}
+
+/** From a CameraInfo message. `source` names it in errors. */
+export function lensOfCameraInfo(message: Fields, source: string): Calibration {
+  const refuse: Refuse = (cause) => new DockhandError("bad-document", `${source} ${cause}.`);
+  return checkedLens(fromYaml(message, undefined, [], refuse), refuse);
+}
+
+function checkedLens(fields: Fields, refuse: Refuse): Calibration {
   const result = lensSchema.safeParse(fields);
-  if (result.success) return { lens: result.data, notes };
+  if (result.success) return result.data;
   const [{ path: place, message }] = result.error.issues;
   throw refuse(`is a damaged calibration: ${place.join(".")}: ${message}`);
 }
@@ -71,7 +81,7 @@ function parseYaml(text: string, refuse: Refuse): Fields {
 
 /** A list of numbers, bare or as a matrix's `data`. */
 function listOf(value: unknown): number[] {
-  return [Object(value).data ?? value ?? []].flat(2);
+  return value instanceof Float64Array ? [...value] : [Object(value).data ?? value ?? []].flat(2);
 }
 
 function fromYaml(data: Fields, name: string | undefined, notes: string[], refuse: Refuse): Fields {

@@ -1,6 +1,6 @@
 import { availableParallelism } from "node:os";
 import { type Command, InvalidArgumentError, Option } from "commander";
-import { numberArgument, seedArgument, wholeNumber } from "../arguments.ts";
+import { numberArgument, rosOption, seedArgument, wholeNumber } from "../arguments.ts";
 
 /** A parser for numbers between commas, as many as `form` has names. */
 function numbers(form: string): (text: string) => number[] {
@@ -87,7 +87,7 @@ export function addDockCommands(program: Command): void {
     .action(async (options) => (await import("./learn.ts")).learn(options));
 
   simulated(dock.command("run"))
-    .description("run one mission in a simulated office")
+    .description("run one mission, in a simulated office or on a robot over ROS")
     .addOption(seed("decides the office and the start"))
     .option("-m, --model <file>", "a task model of good missions, whose guard watches this one")
     .addOption(
@@ -98,10 +98,30 @@ export function addDockCommands(program: Command): void {
         "dropped",
       ]),
     )
+    .addOption(rosOption().conflicts(["fault", "conditions"]))
+    .option("--dry-run", "with --ros: check, look and decide, but send nothing to the wheels or the gripper")
+    .option(
+      "--timeout <seconds>",
+      "give up after this long (default: 300, or 20 for a dry run)",
+      numberArgument("from 1 to 3600", (seconds) => seconds >= 1 && seconds <= 3600),
+    )
     .option("--undock", "back away from the dock at the end")
     .option("--record <file>", "write the mission as a CSV recording, labelled by phase")
     .option("--report <file>", "write the path and what the robot saw as an HTML page")
     .action(async (options) => (await import("./missions.ts")).run(options));
+
+  dock
+    .command("sim")
+    .description("offer the simulated robot on ROS topics, to rehearse `dock run --ros` with")
+    .addOption(rosOption().makeOptionMandatory())
+    .addOption(robot())
+    .addOption(
+      new Option("--conditions <name>", "how rough the world is").choices(["nominal", "harsh"]).default("nominal"),
+    )
+    .addOption(seed("decides the office and the start"))
+    .option("--near", "start a metre from the dock, as a first real run should")
+    .option("--json", "at the end, print where the robot really stood as JSON")
+    .action(async (options) => (await import("./sim.ts")).sim(options));
 
   simulated(dock.command("trial"))
     .description("run many simulated missions, and score them")

@@ -17,7 +17,9 @@ import { range } from "../../numeric/statistics.ts";
 import { describeScore, missionSection } from "../../report/docking/mission.ts";
 import { page } from "../../report/page.ts";
 import { CONDITIONS } from "../../simulation/office/conditions.ts";
+import type { SimulationOptions } from "../../simulation/office/mission.ts";
 import type { Fault } from "../../simulation/office/robot.ts";
+import { checkReportPath } from "../segmentation/report.ts";
 import { formatTable, note, print, showProgress } from "../terminal.ts";
 import { recordMission } from "./story.ts";
 
@@ -31,32 +33,56 @@ interface Options {
   record?: string;
 }
 
-export async function run(
-  options: Options & { report?: string; model?: string; fault?: Fault; undock?: boolean },
-): Promise<void> {
+interface RunOptions extends Options {
+  report?: string;
+  model?: string;
+  fault?: Fault;
+  undock?: boolean;
+  timeout?: number;
+  ros?: string;
+  dryRun?: boolean;
+}
+
+export async function run(options: RunOptions): Promise<void> {
+  const { ros, dryRun } = options;
+  if (dryRun && ros === undefined) throw new DockhandError("bad-option", "--dry-run needs --ros.");
+  await checkReportPath(options.report);
   const model = options.model === undefined ? undefined : await readModel(options.model);
   const { nav2, ...setup } = await prepare(options);
   const tell = (text: string, seconds: number) => note(`${seconds.toFixed(1).padStart(6)} s  ${text}`);
   const samples: Sample[] = [];
-  const story = await recordMission(setup, options.seed, {
+  const mission: SimulationOptions = {
     controller: nav2 && nav2Controller(nav2),
     errand: options.undock ? "dock-and-undock" : "dock",
-    fault: options.fault,
+    timeoutSeconds: options.timeout,
     guard: model && missionGuard(model, (message, seconds) => tell(`alarm: ${message}`, seconds)),
     onPhase: tell,
     onRetry: (cause, seconds) => tell(`trying again after ${cause}`, seconds),
     onSample: (sample) => samples.push(sample),
-  });
-  print(describeScore(story.score));
+  };
+  const { summary, succeeded, section } =
+    ros === undefined
+      ? await simulate(setup, options.seed, { ...mission, fault: options.fault })
+      : await (await import("./ros.ts")).runOnRos(ros, { ...mission, ...setup, seed: options.seed, dryRun }, tell);
+  print(summary);
   if (options.record !== undefined) {
     await writeAtomically(options.record, formatRecording(missionRecording("mission", samples)));
     note(`Wrote ${options.record}.`);
   }
   if (options.report !== undefined) {
-    await writeAtomically(options.report, page("A docking mission", describeScore(story.score), missionSection(story)));
+    await writeAtomically(options.report, page("A docking mission", summary, await section()));
     note(`Wrote ${options.report}.`);
   }
-  if (!story.score.succeeded) process.exitCode = 1;
+  if (!succeeded) process.exitCode = 1;
+}
+
+async function simulate(setup: TrialSetup, seed: number, options: SimulationOptions) {
+  const story = await recordMission(setup, seed, options);
+  return {
+    summary: describeScore(story.score),
+    succeeded: story.score.succeeded,
+    section: () => missionSection(story),
+  };
 }
 
 export async function trial(options: Options & { runs: number; threads: number; json?: boolean }): Promise<void> {

@@ -18,14 +18,20 @@ export async function recordMission(
 ): Promise<MissionStory> {
   const rig = buildRig(given, conditions);
   const { settings } = rig;
+  const { options: keeping, phases, strips } = keepMoments(settings, options);
+  const mission = await simulateMission(rig, policy, seed, { ...options, ...keeping });
+  return { ...mission, settings, preset: policy.preset, phases, strips: await strips() };
+}
+
+/** A mission that is given `options` fills `phases` and the strips. */
+export function keepMoments(settings: RobotSettings, { onPhase }: Pick<SimulationOptions, "onPhase">) {
   const phases: MissionStory["phases"] = [];
   const kept: Kept = { room: [], arrival: [], obstacles: [], landmark: [], table: [] };
-  const mission = await simulateMission(rig, policy, seed, {
-    ...options,
+  const options: SimulationOptions = {
     ...keepPaperViews(settings, kept),
     onPhase(phase, seconds) {
       phases.push({ phase, seconds });
-      options.onPhase?.(phase, seconds);
+      onPhase?.(phase, seconds);
     },
     onView(phase, view) {
       const { room, arrival } = kept;
@@ -42,13 +48,14 @@ export async function recordMission(
       ][arrival.length];
       if (next && reach < next.metres) arrival.push(viewStage(next.name, view));
     },
-  });
+  };
   const embed = (stages: Stage[]) =>
     Promise.all(stages.map(async ({ name, image }) => ({ name, url: await embedPicture(image) })));
-  const strips = Object.fromEntries(
-    await Promise.all(Object.entries(kept).map(async ([key, stages]) => [key, await embed(stages)])),
-  );
-  return { ...mission, settings, preset: policy.preset, phases, strips };
+  const strips = async (): Promise<MissionStory["strips"]> =>
+    Object.fromEntries(
+      await Promise.all(Object.entries(kept).map(async ([key, stages]) => [key, await embed(stages)])),
+    );
+  return { options, phases, strips };
 }
 
 function keepPaperViews(settings: RobotSettings, kept: Kept): SimulationOptions {

@@ -2,6 +2,7 @@ import { DEGREE, type Pose } from "../../docking/geometry.ts";
 import type { Phase } from "../../docking/pilot.ts";
 import type { Policy } from "../../docking/policy.ts";
 import type { RobotSettings } from "../../docking/settings.ts";
+import { extent } from "../../numeric/statistics.ts";
 import type { MissionScore, SimulatedMission } from "../../simulation/office/mission.ts";
 import type { Footprint, Shape } from "../../simulation/office/shapes.ts";
 import { categoryColour, INK, MUTED } from "../colours.ts";
@@ -16,6 +17,12 @@ export interface MissionStory extends SimulatedMission {
   phases: { phase: Phase; seconds: number }[];
   preset: Policy["preset"];
   strips: Record<"room" | "arrival" | "obstacles" | "landmark" | "table", Strip>;
+}
+
+/** A mission with no true poses to score it by. */
+export interface RosMissionStory extends Pick<MissionStory, "path" | "phases" | "strips"> {
+  summary: string;
+  seconds: number;
 }
 
 export const PHASES: Record<Phase, { name: string; colour: number }> = {
@@ -54,7 +61,18 @@ export function describeScore({ outcome, seconds, errors, collided, retries, isF
 }
 
 export function missionSection(story: MissionStory): Html {
-  const { score, phases, strips } = story;
+  const { score } = story;
+  const [title, lead] = HEADINGS[story.preset];
+  const summary = `${describeScore(score)} Office ${score.seed}.`;
+  return section(title, lead, ...figuresOf({ ...story, summary, seconds: score.seconds }, roomPlan(story)));
+}
+
+export function rosMissionSection(story: RosMissionStory): Html {
+  const lead = "What the robot saw and reported. Its path is by odometry, which drifts; the grid is of metres.";
+  return section("A mission over ROS", lead, ...figuresOf(story, odometryPlan(story.path)));
+}
+
+function figuresOf({ summary, seconds: total, phases, strips }: RosMissionStory, plan: Html) {
   const pictures = (title: string, caption: string, strip: Strip) =>
     strip.length > 0 &&
     figure(
@@ -69,17 +87,14 @@ export function missionSection(story: MissionStory): Html {
   const rows = phases.map(({ phase, seconds }, i) => [
     PHASES[phase].name,
     seconds.toFixed(1),
-    ((phases[i + 1]?.seconds ?? score.seconds) - seconds).toFixed(1),
+    ((phases[i + 1]?.seconds ?? total) - seconds).toFixed(1),
   ]);
-  const [title, lead] = HEADINGS[story.preset];
-  return section(
-    title,
-    lead,
+  return [
     figure(
       "The robot's path",
-      `${describeScore(score)} Office ${score.seed}.`,
+      summary,
       columns(
-        html`<div>${roomPlan(story)}${legend([...new Set(phases.map(({ phase }) => phase))].map((phase) => ({ name: PHASES[phase].name, colour: phaseColour(phase) })))}</div>`,
+        html`<div>${plan}${legend([...new Set(phases.map(({ phase }) => phase))].map((phase) => ({ name: PHASES[phase].name, colour: phaseColour(phase) })))}</div>`,
         table(["Phase", "Starts (s)", "Lasts (s)"], rows),
       ),
     ),
@@ -108,12 +123,32 @@ export function missionSection(story: MissionStory): Html {
       "From the pan-tilt camera, on arrival. The edge gives the robot's angle, and the orange gives its place.",
       strips.table,
     ),
-  );
+  ];
+}
+
+const cm = (metres: number) => (100 * metres).toFixed(1);
+
+function pathLines(path: MissionStory["path"]): Html {
+  const starts = path.flatMap(({ phase }, i) => (phase === path[i - 1]?.phase ? [] : i));
+  const stretches = starts.map((start, k) => {
+    const points = path.slice(Math.max(start - 1, 0), starts[k + 1]).map(({ x, y }) => `${cm(x)},${cm(y)}`);
+    return html`<polyline points="${points.join(" ")}" stroke="${phaseColour(path[start].phase)}"/>`;
+  });
+  return html`<g fill="none" stroke-width="3.5" stroke-linejoin="round" stroke-linecap="round">${stretches}</g>`;
+}
+
+function odometryPlan(path: MissionStory["path"]): Html {
+  const [[left, width], [bottom, height]] = (["x", "y"] as const).map((axis) => {
+    const [low, high] = extent(path.length > 0 ? path.map((pose) => pose[axis]) : [0]);
+    return [Math.floor(low - 0.5), Math.ceil(high + 0.5) - Math.floor(low - 0.5)];
+  });
+  return html`<svg viewBox="${cm(left)} ${cm(-bottom - height)} ${cm(width)} ${cm(height)}" role="img" aria-label="The robot's path by odometry">
+<pattern id="metres" width="100" height="100" patternUnits="userSpaceOnUse"><rect width="100" height="100" fill="none" stroke="${MUTED}" stroke-width="0.5"/></pattern>
+<g transform="scale(1 -1)"><rect x="${cm(left)}" y="${cm(bottom)}" width="${cm(width)}" height="${cm(height)}" fill="url(#metres)"/>${pathLines(path)}</g></svg>`;
 }
 
 /** Drawn in centimetres, with y up. */
 function roomPlan({ office, path, settings }: MissionStory): Html {
-  const cm = (metres: number) => (100 * metres).toFixed(1);
   const placed = ({ x, y, heading }: Pose) => `translate(${cm(x)} ${cm(y)}) rotate(${(heading / DEGREE).toFixed(1)})`;
   const box = (shape: Footprint, fill: string, stroke: string, radius = 2) =>
     html`<rect transform="${placed(shape)}" x="${cm(-shape.length / 2)}" y="${cm(-shape.width / 2)}" width="${cm(shape.length)}" height="${cm(shape.width)}" rx="${radius}" fill="${fill}" stroke="${stroke}"/>`;
@@ -122,11 +157,6 @@ function roomPlan({ office, path, settings }: MissionStory): Html {
     const { lengthMetres: length, widthMetres: width, reachMetres } = settings.body;
     return html`${box({ ...pose, length, width }, "none", INK, 8)}<path transform="${placed(pose)}" d="M0 0H${cm(reachMetres - 0.04)}" stroke="${INK}"/>`;
   };
-  const starts = path.flatMap(({ phase }, i) => (phase === path[i - 1]?.phase ? [] : i));
-  const stretches = starts.map((start, k) => {
-    const points = path.slice(Math.max(start - 1, 0), starts[k + 1]).map(({ x, y }) => `${cm(x)},${cm(y)}`);
-    return html`<polyline points="${points.join(" ")}" stroke="${phaseColour(path[start].phase)}"/>`;
-  });
   const { length, width, orange, landmark } = office;
   return html`<svg viewBox="-10 -10 ${cm(length + 0.2)} ${cm(width + 0.2)}" role="img" aria-label="The robot's path in the room">
 <g transform="translate(0 ${cm(width)}) scale(1 -1)">
@@ -134,7 +164,7 @@ function roomPlan({ office, path, settings }: MissionStory): Html {
 ${[...office.furniture.flat(), office.table[0]].map((shape) => box(shape, paint(shape), MUTED))}
 ${box({ ...landmark, length: 0.05 }, paint(landmark), "none")}${box(orange, paint(orange), INK, 10)}
 ${office.walk && html`<polyline points="${office.walk.map(({ x, y }) => `${cm(x)},${cm(y)}`).join(" ")}" stroke="${MUTED}" stroke-width="2" stroke-dasharray="2 6"><title>A person's walk</title></polyline>`}
-<g fill="none" stroke-width="3.5" stroke-linejoin="round" stroke-linecap="round">${stretches}</g>
+${pathLines(path)}
 <g stroke-dasharray="4 3">${body(office.start)}</g>${path.slice(-1).map(body)}
 </g></svg>`;
 }

@@ -10,7 +10,7 @@ type Kernel = (...addressesAndSizes: number[]) => void;
 const kernel: KernelModule<{ cull: Kernel; draw: Kernel; develop: Kernel }> = { binary };
 
 // These mirror kernels/render.ts.
-const TILE = 16;
+export const TILE = 16;
 const VIEW_WORDS = 20;
 const SHAPE_WORDS = 12;
 const MOST_SHAPES = 63;

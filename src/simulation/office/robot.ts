@@ -18,7 +18,7 @@ import type { Rig } from "./rig.ts";
 import { sceneOf } from "./scene.ts";
 import { type Footprint, laserScan, overlap, type Shape } from "./shapes.ts";
 
-const STEPS_PER_SECOND = 10;
+export const STEPS_PER_SECOND = 10;
 const METRES_PER_SECOND_SQUARED = 1;
 const RADIANS_PER_SECOND_SQUARED = 4;
 /** The base stops by itself when commands do. */
@@ -50,6 +50,8 @@ export class SimulatedRobot implements Robot {
   private readonly person?: Person;
   private readonly wheelSlips: number[];
   private readonly faults = new Set<Fault>();
+  /** What the camera and the gripper will have done, and at which step. */
+  private readonly pending = new Map<"aim" | "grip", { step: number; finish: () => void }>();
   private steps = 0;
   private odometry: Pose = ORIGIN;
   private command = { speeds: STILL, timeSeconds: 0 };
@@ -98,15 +100,32 @@ export class SimulatedRobot implements Robot {
   }
 
   async aim(aim: Aim): Promise<void> {
-    const { panRadians, tiltRadians } = this.aimed;
-    const radians = Math.max(Math.abs(aim.panRadians - panRadians), Math.abs(aim.tiltRadians - tiltRadians));
-    this.wait(Math.ceil((radians / AIM_RADIANS_PER_SECOND) * STEPS_PER_SECOND) - 1);
-    this.aimed = aim;
+    this.startAiming(aim);
     while (this.feed.arrived.aim !== aim) this.step();
   }
 
   async grip(closed: boolean): Promise<void> {
-    this.wait(GRIP_STEPS);
+    this.startGripping(closed);
+    while (this.pending.has("grip")) this.step();
+  }
+
+  /** Like `aim`, but the camera gets there as time passes. */
+  startAiming(aim: Aim): void {
+    const { panRadians, tiltRadians } = this.aimed;
+    const radians = Math.max(Math.abs(aim.panRadians - panRadians), Math.abs(aim.tiltRadians - tiltRadians));
+    const step = this.steps + Math.ceil((radians / AIM_RADIANS_PER_SECOND) * STEPS_PER_SECOND) - 1;
+    const finish = () => {
+      this.aimed = aim;
+    };
+    this.pending.set("aim", { step, finish });
+    this.finishDue();
+  }
+
+  startGripping(closed: boolean): void {
+    this.pending.set("grip", { step: this.steps + GRIP_STEPS, finish: () => this.finishGripping(closed) });
+  }
+
+  private finishGripping(closed: boolean): void {
     const { x, y } = intoFrame(this.truth.pose, this.office.orange);
     const isBetween =
       Math.abs(x - this.rig.settings.body.reachMetres) <= GRASP_METRES.along && Math.abs(y) <= GRASP_METRES.across;
@@ -128,8 +147,8 @@ export class SimulatedRobot implements Robot {
     return { timeSeconds: this.timeSeconds, pose: this.truth.pose, aim: this.aimed, shapes };
   }
 
-  private wait(steps: number): void {
-    for (let i = 0; i < steps; i++) this.step();
+  private finishDue(): void {
+    for (const [part, { step, finish }] of this.pending) if (step <= this.steps && this.pending.delete(part)) finish();
   }
 
   private step(): void {
@@ -166,6 +185,7 @@ export class SimulatedRobot implements Robot {
     else truth.pose = next;
     this.person?.walk(1 / STEPS_PER_SECOND, this.bodyAt(truth.pose));
     this.feed.expose(this.moment);
+    this.finishDue();
   }
 
   private bodyAt(pose: Pose): Footprint {
