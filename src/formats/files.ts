@@ -24,13 +24,10 @@ export function statOf(path: string): Promise<Stats | undefined> {
   return stat(path).catch(() => undefined);
 }
 
-export async function readBytes(path: string): Promise<Uint8Array> {
+export async function readBytes(path: string, mostBytes = MOST_BYTES): Promise<Uint8Array> {
   const { size } = await reading(path, () => stat(path));
-  if (size > MOST_BYTES) {
-    throw new DockhandError(
-      "too-large",
-      `${path} is ${Math.ceil(size / 1e6)} MB; the limit is ${MOST_BYTES / 1e6} MB.`,
-    );
+  if (size > mostBytes) {
+    throw new DockhandError("too-large", `${path} is ${Math.ceil(size / 1e6)} MB; the limit is ${mostBytes / 1e6} MB.`);
   }
   return reading(path, () => readFile(path));
 }
@@ -67,7 +64,6 @@ export async function checkReplaceable(path: string, title: string, isOurs: (tex
 
 /** The file appears whole or not at all. Missing folders are made. */
 export async function writeAtomically(path: string, content: string | Uint8Array): Promise<void> {
-  await checkConfined(path);
   const { default: write } = await import("write-file-atomic");
   await writing(path, () => write(path, typeof content === "string" ? content : Buffer.from(content)));
 }
@@ -86,6 +82,7 @@ export function buildAtomically(path: string, build: (draft: string) => Promise<
 }
 
 async function writing(path: string, write: () => Promise<void>): Promise<void> {
+  await checkConfined(path);
   try {
     await mkdir(dirname(path), { recursive: true });
     await write();

@@ -1,44 +1,43 @@
-/** From the paths that a user names to recordings with their labels. */
-import { readdir, stat } from "node:fs/promises";
-import { basename, dirname, extname, join, resolve } from "node:path";
+/** From sources to recordings with their labels. */
 import { DockhandError } from "../errors.ts";
-import type { OnProgress } from "../progress.ts";
-import { channelKey } from "../recording/names.ts";
+import { channelKey, createRenamer, globTests, isSameSignal } from "../recording/names.ts";
 import type { Recording } from "../recording/recording.ts";
-import { parseCsv, type TableOptions } from "./csv/read.ts";
-import { parseSpans } from "./csv/spans.ts";
-import { reading, readText } from "./files.ts";
+import { statOf } from "./files.ts";
+import { findLabels, withLabels } from "./labels/find.ts";
+import type { Format, Part, Reader, ReadOptions, Source } from "./reader.ts";
+import { findSources } from "./sources.ts";
 
-export interface ReadOptions extends TableOptions {
-  /** From a channel's name in the file to the name that it should have. */
-  rename?: Record<string, string>;
-}
+export type { ReadOptions, Source };
+export { findSources };
 
-export interface Source {
-  path: string;
-  /** The file's name without its ending, and with its folder's before it if two files would be called the same. */
+const READERS: Record<Format, () => Promise<{ read: Reader }>> = {
+  text: () => import("./csv/read.ts"),
+  jsonl: () => import("./tables/jsonl.ts"),
+  xlsx: () => import("./tables/xlsx.ts"),
+  parquet: () => import("./tables/parquet.ts"),
+  hdf5: () => import("./tables/hdf5.ts"),
+  lerobot: () => import("./lerobot/read.ts"),
+  log: () => import("./logs/read.ts"),
+};
+
+/** A recording that has been found, and can be read. */
+export interface Entry {
   name: string;
-  /** False if it was only found in a folder, where a file that holds no recording is skipped. */
-  isNamed: boolean;
+  source: Source;
+  /** Its number in a LeRobot data set. */
+  episode?: number;
+  /** The span file that comes before all other labels, whether or not it is there yet. */
+  labelsPath: string;
+  read(): Promise<Recording>;
 }
-
-const TABLE_ENDING = /\.(csv|tsv)$/i;
-const TEXT_ENDING = /\.(txt|dat)$/i;
-const SPAN_ENDING = /\.(labels|suggested)\.csv$/i;
-/** How `segment --format samples` begins its files. */
-export const PREDICTIONS = /^time,label,confidence,guard,alarm\r?\n/;
 
 /** Every recording in the given files and folders, each folder's in name order. */
-export async function readRecordings(
-  paths: string | string[],
-  options: ReadOptions & { onProgress?: OnProgress } = {},
-): Promise<Recording[]> {
+export async function readRecordings(paths: string | string[], options: ReadOptions = {}): Promise<Recording[]> {
   const sources = await findSources([paths].flat());
   const recordings: Recording[] = [];
   for (const [i, source] of sources.entries()) {
     options.onProgress?.("Reading", i, sources.length);
-    const recording = await readSource(source, options);
-    if (recording) recordings.push(recording);
+    for (const entry of await openSource(source, options)) recordings.push(await entry.read());
   }
   if (recordings.length === 0) throw noRecordings([paths].flat());
   return recordings;
@@ -47,79 +46,66 @@ export async function readRecordings(
 export function noRecordings(paths: string[]): DockhandError {
   return new DockhandError(
     "bad-recording",
-    `No recordings in ${paths.join(", ")}: dockhand looks for tables of numbers in .csv, .tsv, .txt and .dat files.`,
+    `No recordings in ${paths.join(", ")}: dockhand looks for ROS logs, LeRobot data sets, HDF5, Parquet, and tables of numbers.`,
   );
 }
 
-export async function findSources(paths: string[]): Promise<Source[]> {
-  const found = new Map<string, Source>();
-  for (const path of paths) {
-    const isFolder = (await reading(path, () => stat(path))).isDirectory();
-    const entries = isFolder ? await reading(path, () => readdir(path, { withFileTypes: true })) : [];
-    const inside = entries
-      .filter((entry) => !entry.isDirectory() && mayBeRecording(entry.name))
-      .map(({ name }) => join(path, name));
-    // A shell's *.csv brings the span files along with their recordings.
-    const files = isFolder ? inside.sort() : paths.length > 1 && SPAN_ENDING.test(path) ? [] : [path];
-    for (const file of files)
-      found.set(resolve(file), { path: file, name: basename(file, extname(file)), isNamed: !isFolder });
+/** None if a file that was only found in a folder turns out to hold no recording. */
+export async function openSource(source: Source, given: ReadOptions = {}): Promise<Entry[]> {
+  const labelSource = given.labels && (await statOf(given.labels)) ? given.labels : undefined;
+  const options = labelSource ? { ...given, labels: undefined } : given;
+  const { read } = await READERS[source.format]();
+  const parts = await read(source, options);
+  if (parts.length === 0 && source.isNamed) throw noSignal(source.path);
+
+  const readPart = async (part: Part) => {
+    let recording = renamed(await part.read(), options.rename);
+    // So that a message about a missing channel can list what else there is.
+    if (source.format === "log" && !hasAll(recording, options.channels)) {
+      const [whole] = await read(source, { ...options, channels: undefined });
+      recording = renamed(await whole.read(), options.rename);
+    }
+    if (recording.channels.some(({ values }) => values.length > 0)) return recording;
+    throw noSignal(parts.length > 1 ? `${part.name} in ${source.path}` : source.path, recording);
+  };
+  const labels = await findLabels(source, parts, labelSource);
+  return parts.map((part, p) => ({
+    name: part.name,
+    source,
+    episode: part.episode,
+    labelsPath: labels[p].labelsPath,
+    read: async () => withLabels(await readPart(part), labels[p]),
+  }));
+}
+
+function noSignal(subject: string, { unread = [], repairs = [] }: Partial<Recording> = {}): DockhandError {
+  const causes = [...repairs, ...(unread.length > 0 ? [`not read: ${unread.join(", ")}`] : [])];
+  return new DockhandError(
+    "bad-recording",
+    `${subject} holds no numeric signal${causes.map((cause) => `; ${cause}`).join("")}.`,
+  );
+}
+
+function hasAll({ channels }: Recording, patterns: string[] = []): boolean {
+  return patterns.every((pattern) => {
+    const tests = globTests(pattern);
+    return channels.some(({ name }) => tests.some((test) => test(name)) || isSameSignal(pattern, name));
+  });
+}
+
+/** A channel that is given another's name takes its place. */
+function renamed(recording: Recording, pairs?: Record<string, string>): Recording {
+  if (!pairs) return recording;
+  const newName = createRenamer(pairs);
+  const taken = new Map<string, string>();
+  for (const { name } of recording.channels.filter(({ name }) => newName(name) !== name)) {
+    const rival = taken.get(channelKey(newName(name)));
+    if (rival)
+      throw new DockhandError("bad-option", `In ${recording.name}, --rename gives ${rival} and ${name} the same name.`);
+    taken.set(channelKey(newName(name)), name);
   }
-  const sources = [...found.values()];
-  const clashing = () => {
-    const counts = new Map<string, number>();
-    for (const { name } of sources) counts.set(name.toLowerCase(), 1 + (counts.get(name.toLowerCase()) ?? 0));
-    return sources.filter(({ name }) => counts.get(name.toLowerCase()) !== 1);
-  };
-  for (const source of clashing()) source.name = `${basename(dirname(resolve(source.path)))}_${source.name}`;
-  const still = clashing().map(({ path }) => path);
-  if (still.length > 0)
-    throw new DockhandError("bad-option", `These would have the same name, so rename one: ${still.join(", ")}.`);
-  return sources;
-}
-
-function mayBeRecording(name: string): boolean {
-  const isAside = /^(\.|~\$)|^(readme|licen[cs]e|notes)\b/i.test(name) || SPAN_ENDING.test(name);
-  return !isAside && (TABLE_ENDING.test(name) || TEXT_ENDING.test(name));
-}
-
-/** Nothing if a file that was only found in a folder turns out to hold no recording. */
-export async function readSource(
-  { path, name, isNamed }: Source,
-  options: ReadOptions = {},
-): Promise<Recording | undefined> {
-  if (SPAN_ENDING.test(path))
-    throw new DockhandError("bad-recording", `${path} is a span file. Name the recording that it belongs to.`);
-  const text = await readText(path);
-  if (!isNamed && (PREDICTIONS.test(text) || (TEXT_ENDING.test(path) && isProse(text)))) return undefined;
-  const recording = parseCsv(text, name, path, options);
-  if (!recording && !isNamed && text.trim()) return undefined;
-  if (!recording)
-    throw new DockhandError("bad-recording", `${path} ${text.trim() ? "holds no numeric signal" : "is empty"}.`);
-  return withSpanFile(renamed(recording, options.rename ?? {}), path);
-}
-
-function isProse(text: string): boolean {
-  const end = text.slice(-4096);
-  return end.replace(/\D/g, "").length < end.replace(/\s/g, "").length / 4;
-}
-
-function renamed(recording: Recording, rename: Record<string, string>): Recording {
-  const names = new Map(Object.entries(rename).map(([from, to]) => [channelKey(from), to]));
-  const taken = new Set(recording.channels.flatMap(({ name }) => names.get(channelKey(name)) ?? []).map(channelKey));
   const channels = recording.channels
-    .filter(({ name }) => names.has(channelKey(name)) || !taken.has(channelKey(name)))
-    .map((channel) => ({ ...channel, name: names.get(channelKey(channel.name)) ?? channel.name }));
+    .filter(({ name }) => newName(name) !== name || !taken.has(channelKey(name)))
+    .map((channel) => ({ ...channel, name: newName(channel.name) }));
   return { ...recording, channels };
-}
-
-async function withSpanFile(recording: Recording, path: string): Promise<Recording> {
-  const spanPath = join(dirname(path), `${basename(path, extname(path))}.labels.csv`);
-  if (!(await stat(spanPath).catch(() => undefined))) return recording;
-  const repairs =
-    recording.spans.length > 0 ? [`labels taken from ${basename(spanPath)}, not from the label column`] : [];
-  return {
-    ...recording,
-    spans: parseSpans(await readText(spanPath), spanPath, recording),
-    repairs: [...recording.repairs, ...repairs],
-  };
 }

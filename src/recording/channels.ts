@@ -30,7 +30,7 @@ function isBookkeeping({ name, values }: Channel): boolean {
 export function reasonsToLeaveOut({ channels }: Recording): (string | undefined)[] {
   const most = channels.reduce((longest, { values }) => Math.max(longest, values.length), 0);
   return channels.map((channel) => {
-    if (isBookkeeping(channel)) return "stamps, counters and housekeeping";
+    if (isBookkeeping(channel)) return "bookkeeping";
     return channel.values.length < Math.min(10, most / 20) ? "too few samples" : undefined;
   });
 }

@@ -1,4 +1,4 @@
-import { median } from "../numeric/statistics.ts";
+import { median, sum } from "../numeric/statistics.ts";
 
 /** One signal. Times are seconds from the recording's origin and never decrease. A drop-out is simply no sample. */
 export interface Channel {
@@ -33,6 +33,8 @@ export interface Recording {
   spans: Span[];
   /** What was mended or assumed on reading, in words. */
   repairs: string[];
+  /** Topics of a log that were not decoded, each with the reason. */
+  unread?: string[];
 }
 
 export interface Columns {
@@ -44,38 +46,70 @@ export interface Columns {
   labels?: readonly string[];
 }
 
+const MOST_GAPS_NAMED = 6;
+
 /** A recording from columns that share their times. Rows are put in time order, and what that took is in `repairs`. */
 export function createRecording({ name, times, channels, labels }: Columns): Recording {
-  const rowTimes = Float64Array.from(times);
+  const rowTimes = new Float64Array(times);
   const repairs: string[] = [];
   const mended = (count: number, what: string) => count > 0 && repairs.push(`${what}: ${count}`);
 
-  const order = Int32Array.from(rowTimes.keys()).filter((row) => Number.isFinite(rowTimes[row]));
-  mended(rowTimes.length - order.length, "rows without a time, left out");
-  if (
-    mended(order.filter((row, i) => rowTimes[row] < rowTimes[order[i - 1]]).length, "rows out of time order, sorted")
-  ) {
-    order.sort((a, b) => rowTimes[a] - rowTimes[b] || a - b);
-  }
-  const sorted = pick(rowTimes, order);
-  mended(sorted.filter((time, i) => time === sorted[i - 1]).length, "repeated times, kept");
+  const isInOrder = rowTimes.every((time, row) => Number.isFinite(time) && (row === 0 || time > rowTimes[row - 1]));
+  const order = isInOrder ? undefined : timeOrder(rowTimes, mended);
+  const sorted = order ? pick(rowTimes, order) : rowTimes;
 
   const named = Array.isArray(channels) ? channels : Object.entries(channels);
   const built = named.map(([channel, column]) => {
-    const values = pick(column, order);
-    if (values.every(Number.isFinite)) return { name: channel, times: sorted, values };
-    const present = values.filter(Number.isFinite);
-    mended(values.length - present.length, `missing values in ${channel}`);
-    return { name: channel, times: sorted.filter((_, i) => Number.isFinite(values[i])), values: present };
+    const values = order ? pick(column, order) : new Float64Array(column);
+    if (Number.isFinite(sum(values))) return { name: channel, times: sorted, values };
+    return {
+      name: channel,
+      times: sorted.filter((_, i) => Number.isFinite(values[i])),
+      values: values.filter(Number.isFinite),
+    };
   });
-  const spans = labels ? spansOf(sorted, (i) => labels[order[i]]) : [];
+  const gappy = built.filter(({ values }) => values.length < sorted.length);
+  if (gappy.length > MOST_GAPS_NAMED)
+    repairs.push(`missing values in ${gappy.length} channels: each keeps its own times`);
+  else for (const { name, values } of gappy) mended(sorted.length - values.length, `missing values in ${name}`);
+  const spans = labels ? spansOf(sorted, (i) => labels[order ? order[i] : i]) : [];
   return { name, clock: { originNanoseconds: 0n, unit: "s" }, channels: built, rowTimes, spans, repairs };
 }
 
-function pick(values: ArrayLike<number>, rows: Int32Array): Float64Array {
+function timeOrder(times: Float64Array, mended: (count: number, what: string) => unknown): Int32Array {
+  const order = new Int32Array(times.length).map((_, row) => row).filter((row) => Number.isFinite(times[row]));
+  const count = (test: (time: number, before: number) => boolean) =>
+    order.reduce((total, row, i) => total + Number(i > 0 && test(times[row], times[order[i - 1]])), 0);
+  mended(times.length - order.length, "rows without a time, left out");
+  if (
+    mended(
+      count((time, before) => time < before),
+      "rows out of time order, sorted",
+    )
+  )
+    order.sort((a, b) => times[a] - times[b] || a - b);
+  mended(
+    count((time, before) => time === before),
+    "repeated times, kept",
+  );
+  return order;
+}
+
+export function pick(values: ArrayLike<number>, rows: ArrayLike<number>): Float64Array {
   const picked = new Float64Array(rows.length);
   for (let i = 0; i < rows.length; i++) picked[i] = values[rows[i]];
   return picked;
+}
+
+/** The rows at which the clock falls far back and then goes over the same times again, as opposed to rows that came late. */
+export function findResets(times: Float64Array): number[] {
+  const falls: number[] = [];
+  for (let i = 1; i < times.length; i++) if (times[i] < times[i - 1]) falls.push(i);
+  if (falls.length === 0 || falls.length > times.length / 10) return [];
+  const least = 10 * usualInterval(times);
+  return falls.filter(
+    (i) => times[i - 10] > times[i] && times[i + 10] < times[i - 1] && times[i - 1] - times[i] > least,
+  );
 }
 
 /** Runs of one label over sorted times. The last ends one usual interval after its last sample. */
@@ -90,6 +124,14 @@ export function spansOf(times: Float64Array, labelAt: (index: number) => string)
     else if (label && end > times[first]) spans.push({ start: times[first], end, label });
   }
   return spans;
+}
+
+/** Spans from the moments at which labels begin. Each holds until the next, and the last to the end of the sorted `times`. */
+export function spansFrom(changes: Omit<Span, "end">[], times: Float64Array): Span[] {
+  const end = times[times.length - 1] + usualInterval(times);
+  const sorted = changes.filter(({ start }) => start < end).sort((a, b) => a.start - b.start);
+  const starts = Float64Array.from([...sorted.map(({ start }) => start), end]);
+  return spansOf(starts, (i) => sorted[i]?.label ?? "");
 }
 
 /** The label at each time, or "" where there is none. */

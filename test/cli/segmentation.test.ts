@@ -1,8 +1,8 @@
 import { copyFileSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { formatSpans } from "../../src/formats/csv/spans.ts";
 import { formatRecording } from "../../src/formats/csv/write.ts";
+import { formatSpans } from "../../src/formats/labels/spans.ts";
 import { demonstrations, run } from "../segmentation/task.ts";
 import { dockhand, scratchFolders } from "../support.ts";
 

@@ -1,9 +1,10 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
+import { EXPORT_FORMATS } from "../../formats/export-formats.ts";
 import { PRESETS, TOPOLOGIES } from "../../segmentation/settings.ts";
 import { PEG_FAULTS } from "../../simulation/peg/faults.ts";
 import { numberArgument, seedArgument, wholeNumber } from "../arguments.ts";
 
-const PATHS = "CSV files, or folders of them";
+const PATHS = "ROS logs, LeRobot data sets, HDF5, Parquet or tables, or folders of them";
 
 function list(text: string, earlier: string[] = []): string[] {
   const items = text.split(",").map((item) => item.trim());
@@ -21,13 +22,14 @@ function renames(text: string, earlier: Record<string, string> = {}): Record<str
 function withReading(command: Command): Command {
   return command
     .optionsGroup("Reading:")
-    .option("--time <column[:unit]>", "the time column; the unit is s, ms, us or ns")
+    .option("--time <column[:unit]>", "the time column, or a field such as header.stamp; the unit is s, ms, us or ns")
     .option(
       "--rate <hertz>",
       "number the rows at this rate instead",
       numberArgument("above 0", (rate) => rate > 0),
     )
-    .option("--rename <old=new,...>", "give channels other names", renames);
+    .option("--rename <old=new,...>", "give channels or topics other names", renames)
+    .option("--labels <source>", "a column, a topic, a span file, a folder of them, or a Label Studio export");
 }
 
 function withLearning(command: Command): Command {
@@ -46,6 +48,7 @@ export function addSegmentationCommands(program: Command): void {
       .command("inspect")
       .description("show what recordings hold, and what was repaired on reading")
       .argument("<paths...>", PATHS)
+      .option("--channels <glob,...>", "show what these would choose", list)
       .option("--json", "print it as JSON"),
   ).action(async (paths, options) => (await import("./inspect.ts")).inspectCommand(paths, options));
 
@@ -71,12 +74,8 @@ export function addSegmentationCommands(program: Command): void {
       .requiredOption("-m, --model <file>", "from `train`")
       .option("--live", "label each sample from the past alone")
       .addOption(lag("like --live, but wait this long before each label"))
-      .addOption(
-        new Option(
-          "--format <name>",
-          "a row for each sub-task (the default with -o), for each sample, or JSON",
-        ).choices(["spans", "samples", "json"]),
-      )
+      .addOption(new Option("--format <name>", "what to write (with -o, the default is spans)").choices(EXPORT_FORMATS))
+      .option("--overwrite", "with --format lerobot, also relabel the episodes that have labels")
       .option("-o, --output <folder>", "write a file for each recording here")
       .option("--report <file>", "draw the results as an HTML page"),
   ).action(async (paths, options) => (await import("./segment.ts")).segmentCommand(paths, options));

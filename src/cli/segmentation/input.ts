@@ -1,10 +1,11 @@
 import { DockhandError } from "../../errors.ts";
 import {
+  type Entry,
   findSources,
   noRecordings,
+  openSource,
   type ReadOptions,
   readRecordings,
-  readSource,
   type Source,
 } from "../../formats/recordings.ts";
 import type { Recording } from "../../recording/recording.ts";
@@ -32,22 +33,23 @@ export async function readAll(paths: string[], options: ReadOptions): Promise<Re
 export async function forEachRecording(
   paths: string[],
   options: ReadOptions & { stage: string; check?: (sources: Source[]) => Promise<void> },
-  handle: (recording: Recording) => Promise<void> | void,
+  handle: (recording: Recording, entry: Entry) => Promise<void> | void,
 ): Promise<void> {
   const sources = await findSources(paths);
   await options.check?.(sources);
   const failures: DockhandError[] = [];
   let handled = 0;
+  const keepFailure = (error: unknown) => {
+    if (!(error instanceof DockhandError) || error.code === "unwritable-file") throw error;
+    failures.push(error);
+  };
   for (const [i, source] of sources.entries()) {
     showProgress(options.stage, i, sources.length);
-    try {
-      const recording = await readSource(source, options);
-      if (!recording) continue;
-      await handle(recording);
-      handled++;
-    } catch (error) {
-      if (!(error instanceof DockhandError) || error.code === "unwritable-file") throw error;
-      failures.push(error);
+    for (const entry of (await openSource(source, { ...options, onProgress: showProgress }).catch(keepFailure)) ?? []) {
+      await entry
+        .read()
+        .then((recording) => handle(recording, entry))
+        .then(() => handled++, keepFailure);
     }
   }
   if (handled === 0) throw failures[0] ?? noRecordings(paths);

@@ -1,15 +1,21 @@
-import { join } from "node:path";
 import { DockhandError } from "../../errors.ts";
-import { formatSpans } from "../../formats/csv/spans.ts";
-import { formatRows } from "../../formats/csv/write.ts";
-import { checkReplaceable, writeAtomically } from "../../formats/files.ts";
+import type { ExportFormat } from "../../formats/export-formats.ts";
+import {
+  checkExport,
+  type Exported,
+  exportPath,
+  exportRecording,
+  finishExport,
+  TEXT_FORMATS,
+} from "../../formats/exports.ts";
+import { writeAtomically } from "../../formats/files.ts";
 import { readModel } from "../../formats/model.ts";
-import { PREDICTIONS, type ReadOptions, type Source } from "../../formats/recordings.ts";
+import type { ReadOptions, Source } from "../../formats/recordings.ts";
 import type { Recording } from "../../recording/recording.ts";
 import { type ReviewedRun, reviewedRun, segmentPage } from "../../report/segmentation/segment.ts";
 import { farChannels, type Review, review } from "../../segmentation/review.ts";
-import { type Segmentation, segment } from "../../segmentation/segment.ts";
-import { formatTable, note, print } from "../terminal.ts";
+import { channelsFor, type Segmentation, segment } from "../../segmentation/segment.ts";
+import { formatTable, note, print, showProgress } from "../terminal.ts";
 import { forEachRecording, noteRepairs } from "./input.ts";
 import { checkReportPath } from "./report.ts";
 
@@ -17,67 +23,55 @@ interface Options extends ReadOptions {
   model: string;
   live?: boolean;
   lag?: number;
-  format?: keyof typeof FORMATS;
+  format?: ExportFormat;
+  overwrite?: boolean;
   output?: string;
   report?: string;
 }
 
-const round = (value: number) => Math.round(1e4 * value) / 1e4;
-
-const FORMATS = {
-  spans: {
-    ending: ".suggested.csv",
-    write: (recording: Recording, { spans }: Segmentation) => formatSpans(spans, recording.clock),
-  },
-  samples: {
-    ending: ".csv",
-    write: (recording: Recording, { labels, confidence, guard, alarm }: Segmentation) =>
-      formatRows(recording, { label: labels, confidence: confidence.map(round), guard: guard.map(round), alarm }),
-  },
-  json: {
-    ending: ".suggested.json",
-    write: ({ clock }: Recording, { spans, alarms }: Segmentation, verdict: Review) =>
-      `${JSON.stringify({ ...verdict, originNanoseconds: String(clock.originNanoseconds), spans, alarms })}\n`,
-  },
-};
-
 export async function segmentCommand(paths: string[], options: Options): Promise<void> {
-  const { output, report } = options;
+  const { output, report, format, overwrite } = options;
   const model = await readModel(options.model);
-  const format = options.format || output ? FORMATS[options.format ?? "spans"] : undefined;
-  const target = (name: string) => join(output ?? "", name + format?.ending);
-  const check = async (sources: Source[]) => {
+  const channels = model.inputs.signals.map(({ name }) => name);
+  const destination = output === undefined ? undefined : { format: format ?? "spans", folder: output, overwrite };
+  if (!destination && (format === "mcap" || format === "lerobot"))
+    throw new DockhandError("bad-option", `--format ${format} needs -o DIR.`);
+  let sources: Source[] = [];
+  const check = async (found: Source[]) => {
+    sources = found;
     await checkReportPath(report);
-    for (const { name } of output && options.format === "samples" ? sources : []) {
-      await checkReplaceable(target(name), "an earlier result", (text) => PREDICTIONS.test(text));
-    }
+    if (destination) await checkExport(destination, sources);
   };
 
   const runs: ReviewedRun[] = [];
   const repairs: Pick<Recording, "name" | "repairs">[] = [];
-  const printed: string[] = [];
-  await forEachRecording(paths, { ...options, stage: "Labelling", check }, async (recording) => {
+  const [printed, exported]: [string[], Exported[]] = [[], []];
+  await forEachRecording(paths, { ...options, channels, stage: "Labelling", check }, async (recording, { episode }) => {
     const result = segment(model, recording, { live: options.live, lagSeconds: options.lag });
     const verdict = review(model, recording, result);
-    const text = format?.write(recording, result, verdict) ?? (runs.length === 0 ? inWords(result) : "");
-    if (output) await writeAtomically(target(recording.name), text);
-    else printed.push(text);
+    const labelled = { recording, episode, channels: channelsFor(model, recording), result, review: verdict };
+    if (destination) exported.push(await exportRecording(destination, labelled));
+    else printed.push(format ? TEXT_FORMATS[format as keyof typeof TEXT_FORMATS](labelled) : inWords(result));
     runs.push(reviewedRun(model, recording, result, verdict, report ? runs : undefined));
     repairs.push({ name: recording.name, repairs: [...farChannels(model, recording), ...recording.repairs] });
   });
-  if (!output && format && format !== FORMATS.json && runs.length > 1) {
+  if (!output && format && format !== "json" && runs.length > 1) {
     throw new DockhandError(
       "bad-option",
-      `CSV holds one recording, and there are ${runs.length}. Add -o DIR, or use --format json.`,
+      `That format holds one recording, and there are ${runs.length}. Add -o DIR, or use --format json.`,
     );
   }
+  if (destination) await finishExport(destination, sources, exported, { labels: model.labels, channels }, showProgress);
 
   noteRepairs(repairs);
   runs.sort((a, b) => b.review.priority - a.review.priority);
   if (report) await writeAtomically(report, segmentPage(model, runs, options.live || options.lag !== undefined));
   if (format && !output) print(printed.join("").trimEnd());
   else print((runs.length === 1 && !output ? `${printed[0]}\n\n` : "") + ranking(runs.map((run) => run.review)));
-  if (output) note(`Wrote ${runs.length === 1 ? target(runs[0].review.name) : `${runs.length} files in ${output}`}.`);
+  if (destination)
+    note(
+      `Wrote ${runs.length === 1 || format === "lerobot" ? exportPath(destination, runs[0].review.name) : `${runs.length} files in ${output}`}.`,
+    );
   if (report) note(`Wrote ${report}.`);
 }
 

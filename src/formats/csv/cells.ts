@@ -1,4 +1,5 @@
 /** What the text of one cell means, and how to write one. */
+import { MOMENT } from "../stamps.ts";
 
 const MISSING = /^(|[-–?]|[+-]?(nan|inf|infinity)|n\/?a|#n\/a|#div\/0!|#value!|#num!|null|none|nat|<na>)$/i;
 const DECIMAL = /^[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?$/i;
@@ -21,10 +22,6 @@ export function plainNumber(cell: string, mark: DecimalMark): string | undefined
   const plain = digits.replace(mark, ".");
   return DECIMAL.test(plain) ? plain : undefined;
 }
-
-/** A date with a time of day, or a time of day alone, as ISO 8601 writes them. */
-export const MOMENT =
-  /^(?:(\d{4})[-/](\d\d)[-/](\d\d)[T ])?(\d{1,2}):(\d\d):(\d\d)(?:[.,](\d+))? ?(Z|UTC|[+-]\d\d:?\d\d)?$/;
 
 /** Whether the cell is a measurement or a time, under either decimal mark. */
 export function isValue(cell: string): boolean {

@@ -19,7 +19,9 @@ export interface Table {
   header?: string[];
   /** The row below the header, if that is not data. */
   units?: string[];
+  delimiter: string;
   width: number;
+  mostRows: number;
   mark: DecimalMark;
   /** Visits each row of data, passing over empty rows and comments. */
   forEachRow(visit: Visit): void;
@@ -45,7 +47,15 @@ export function findTable(rawText: string, source: string): Table | undefined {
       if (row > layout.rowsAbove && cells.some(Boolean) && !isComment(cells)) visit(cells, row);
     });
   const mayUseCommas = DELIMITERS[choice] === "," ? /"[-\d.]*,\d/.test(text) : /\d,\d/.test(text);
-  return { ...layout, forEachRow, mark: mayUseCommas ? findDecimalMark(forEachRow, source) : "." };
+  let mostRows = 1;
+  for (let at = text.indexOf("\n"); at >= 0; at = text.indexOf("\n", at + 1)) mostRows++;
+  return {
+    ...layout,
+    delimiter: DELIMITERS[choice],
+    mostRows,
+    forEachRow,
+    mark: mayUseCommas ? findDecimalMark(forEachRow, source) : ".",
+  };
 }
 
 function parse(

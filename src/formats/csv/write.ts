@@ -1,6 +1,9 @@
 import { labelsAt, lastAtOrBefore, type Recording } from "../../recording/recording.ts";
+import { formatStamp } from "../stamps.ts";
 import { textCell } from "./cells.ts";
-import { formatStamp } from "./stamps.ts";
+
+/** How `segment --format samples` begins its files. */
+export const PREDICTIONS = /^time,label,confidence,guard,alarm\r?\n/;
 
 /** A `time` column with a line for each row of the recording's source, then `columns`. NaN is an empty cell. */
 export function formatRows(
