@@ -19,12 +19,18 @@ const close = (value) => expect.closeTo(value, 9);
 
 /** The independent readers number what dockhand names, so an index stands for any name. */
 function candidates(channels, field) {
-  const words = field.replace(/^field\./, "").split(/[./]|(?<=[a-z])(?=\d+$)/).filter((part) => !/^\d*$/.test(part));
+  const words = field
+    .replace(/^field\./, "")
+    .split(/[./]|(?<=[a-z])(?=\d+$)/)
+    .filter((part) => !/^\d*$/.test(part));
   return channels.filter(({ name }) => words.every((word) => name.toLowerCase().includes(word.toLowerCase())));
 }
 
 function expectValues(first, last, expected) {
-  for (const [channels, values, place] of [[first, expected.first, 0], [last, expected.last, -1]]) {
+  for (const [channels, values, place] of [
+    [first, expected.first, 0],
+    [last, expected.last, -1],
+  ]) {
     for (const [field, value] of Object.entries(values ?? {})) {
       const found = candidates(channels, field.replace(/^data\/demo_0\//, "")).map(({ values }) => values.at(place));
       expect(found, field).toContainEqual(close(value));
@@ -59,13 +65,19 @@ test.each(files.filter(([file, { topics }]) => !topics && !file.includes("/meta/
   expectValues(first.channels, last.channels, expected);
 });
 
-test.each(["ros2-mcap/talker-zstd", "ros2-db3/file-zstd", "json-proto-mcap/camera-json.mcap"])("%s has no signal, and says so", (file) => {
-  expect(dockhand("inspect", join(logs, file)).stderr).toMatch(/holds no numeric signal/);
-});
+test.each(["ros2-mcap/talker-zstd", "ros2-db3/file-zstd", "json-proto-mcap/camera-json.mcap"])(
+  "%s has no signal, and says so",
+  (file) => {
+    expect(dockhand("inspect", join(logs, file)).stderr).toMatch(/holds no numeric signal/);
+  },
+);
 
 test("a model from a ROS 1 bag gives the same labels on each conversion of it", async () => {
   const [bag] = await read("ros1-bag/iiwa_wrench.bag");
-  const spans = [{ start: 0, end: 14, label: "free" }, { start: 14, end: 90, label: "contact" }];
+  const spans = [
+    { start: 0, end: 14, label: "free" },
+    { start: 14, end: 90, label: "contact" },
+  ];
   const { model } = train([{ ...bag, spans }]);
   const conversions = await read("derived");
   expect(conversions).toHaveLength(5);
@@ -79,6 +91,15 @@ test("the Python example prints the sub-tasks", async () => {
   writeFileSync(join(folder, "new.csv"), formatRecording(run(9)));
   symlinkSync(join(root, "dist/cli/main.js"), join(folder, "dockhand"));
   const env = { ...process.env, PATH: folder + delimiter + process.env.PATH };
-  const output = execFileSync("python3", [join(root, "examples/label.py"), "task.json", "new.csv"], { cwd: folder, env, encoding: "utf8" });
-  expect(output.trim().split("\n").map((line) => line.split("\t")[3])).toEqual(ORDER);
+  const output = execFileSync("python3", [join(root, "examples/label.py"), "task.json", "new.csv"], {
+    cwd: folder,
+    env,
+    encoding: "utf8",
+  });
+  expect(
+    output
+      .trim()
+      .split("\n")
+      .map((line) => line.split("\t")[3]),
+  ).toEqual(ORDER);
 });
