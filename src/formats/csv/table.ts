@@ -36,7 +36,7 @@ export function findTable(rawText: string, source: string): Table | undefined {
     parse(top, delimiter, (cells) => rows.push(cells));
     return rows;
   });
-  const choice = argmax(trials.map((rows) => rows.flat().filter(isValue).length));
+  const choice = argmax(trials.map((rows, d) => meritOf(rows, DELIMITERS[d])));
   const layout = findLayout(trials[choice]);
   if (!layout) return undefined;
 
@@ -56,6 +56,18 @@ export function findTable(rawText: string, source: string): Table | undefined {
     forEachRow,
     mark: mayUseCommas ? findDecimalMark(forEachRow, source) : ".",
   };
+}
+
+/** Commas and spaces also turn up inside cells, so another delimiter that every row has is the one. */
+function meritOf(rows: string[][], delimiter: string): number {
+  const values = rows.flat().filter(isValue).length;
+  const filled = rows.filter((cells) => cells.some(Boolean));
+  const isEverywhere = filled.filter((cells) => cells.length > 1 && cells.some(isValue)).length >= filled.length / 2;
+  return isEverywhere && !", ".includes(delimiter) && !filled.at(-1)?.some(isRow) ? 4 * values : values;
+}
+
+function isRow(cell: string): boolean {
+  return /,.*,/.test(cell);
 }
 
 function parse(
@@ -88,11 +100,24 @@ function findLayout(rows: string[][]) {
     return 2 * cells.filter(isValue).length > cells.length;
   });
   // A line such as "Rate,100" is not data. A first row with one bad cell is, and gets its own message.
-  const rowsAbove = rows.findIndex((cells) => {
+  const isData = (cells: string[] = [], slack = 0) => {
     const words = cells.filter((cell, c) => isNumeric[c] && !isMissing(cell) && !isValue(cell)).length;
     const present = cells.filter(Boolean).length;
-    return cells.filter(isValue).length > words && 2 * cells.length > width && (words === 0 || 2 * present > width);
-  });
+    return (
+      cells.filter(isValue).length + slack > words && 2 * cells.length > width && (words === 0 || 2 * present > width)
+    );
+  };
+  const rowsAbove = rows.findIndex(
+    (cells, row) =>
+      isData(cells) ||
+      (row > 0 &&
+        cells.some(isValue) &&
+        cells.length === width &&
+        isData(cells, 1) &&
+        isData(rows[row + 1]) &&
+        rows[row - 1].length === width &&
+        !rows[row - 1].some(isValue)),
+  );
   if (rowsAbove < 0) return undefined;
 
   // A title fills few cells and units repeat themselves, so the header is the row with the most different names.

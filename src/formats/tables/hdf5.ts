@@ -82,9 +82,11 @@ function readSheet(group: h5.Group, path: string): Sheet {
     all[argmax(all.map(({ shape }) => all.filter((other) => other.shape[0] === shape[0]).length + shape[0] / 1e12))]
       ?.shape[0] ?? 0;
   const { set, finish } = createSheetBuilder(rows, path);
+  const unreadable: string[] = [];
   for (const { name, dataset, shape } of all.filter(({ shape }) => shape[0] === rows)) {
-    const [values, width = 1] = [dataset.value as ArrayLike<unknown>, shape[1]];
-    for (let c = 0; c < width; c++) {
+    const [values, width = 1] = [valuesOf(dataset), shape[1]];
+    if (!values) unreadable.push(name);
+    for (let c = 0; values && c < width; c++) {
       const column = width === 1 ? name : `${name}.${c}`;
       for (let row = 0; row < rows; row++) {
         const value = values[row * width + c];
@@ -93,5 +95,20 @@ function readSheet(group: h5.Group, path: string): Sheet {
     }
   }
   const others = all.filter(({ shape }) => shape[0] !== rows).map(({ name }) => name);
-  return { ...finish(), repairs: others.length > 0 ? [`not ${rows} rows long, left out: ${others.join(", ")}`] : [] };
+  const faults = {
+    [`not ${rows} rows long`]: others,
+    "of a number type or a compression, such as lzf, that cannot be read": unreadable,
+  };
+  const repairs = Object.entries(faults).flatMap(([fault, names]) =>
+    names.length > 0 ? `${fault}, left out: ${names.join(", ")}` : [],
+  );
+  return { ...finish(), repairs };
+}
+
+function valuesOf(dataset: h5.Dataset): ArrayLike<unknown> | undefined {
+  try {
+    return dataset.value as ArrayLike<unknown>;
+  } catch {
+    return undefined;
+  }
 }

@@ -9,19 +9,16 @@ import { createSheetBuilder } from "./sheet.ts";
 /** Python writes NaN, which JSON lacks, and a stamp in nanoseconds has more digits than JSON.parse keeps. */
 const AWKWARD = /NaN|Infinity|[^\d.]\d{16}/;
 const AWKWARD_TOKEN = /"(?:[^"\\]|\\.)*"|(NaN|-?Infinity)|(?<![\d.-])(\d{16,19})(?![\d.eE])/g;
-const LONG_INTEGER = /^\d{16,19}$/;
 
 export const read: Reader = async (source, options) => {
   const lines = (await readText(source.path))
     .split(/\r\n?|\n/)
-    .flatMap((text, i) => (text.trim() ? [{ text, number: i + 1 }] : []));
+    .flatMap((text, i) => (text.trim() ? [{ text: text.trimEnd().replace(/,$/, ""), number: i + 1 }] : []));
   const cutOff = lines.length > 1 && !isWhole(lines[lines.length - 1].text) ? lines.pop() : undefined;
   const { set, finish } = createSheetBuilder(lines.length, source.path);
   const flatten = createFlattener("");
   for (const [row, { text, number }] of lines.entries()) {
-    flatten(parseLine(text, `${source.path}, line ${number}`), (name, value) =>
-      set(row, name, typeof value === "string" && LONG_INTEGER.test(value) ? BigInt(value) : value),
-    );
+    flatten(parseLine(text, `${source.path}, line ${number}`), (name, value) => set(row, name, value));
   }
   const repairs = cutOff ? [`last row left out: line ${cutOff.number} is cut off`] : [];
   return partsOfSheet({ ...finish(), rows: lines.map(({ number }) => number), repairs }, source, options);

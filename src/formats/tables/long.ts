@@ -1,5 +1,5 @@
 /** Tables that name their signals in cells: a row for each joint at each time, or rostopic's columns of joint names. */
-import { wordsOf } from "../../recording/names.ts";
+import { channelKey, wordsOf } from "../../recording/names.ts";
 import { findResets } from "../../recording/recording.ts";
 import { type Column, cellOf, checkSize, emptyColumn, groupRows, type Sheet } from "./sheet.ts";
 
@@ -30,10 +30,14 @@ export function findKeyColumns(columns: Column[], times: Float64Array): Column[]
 
 /** For each key, its rows and what its channels are called: `elbow.effort`, or just `fx` for a column `value`. */
 export function groupByKey(keys: Column[], rows: Iterable<number>) {
-  const groups = groupRows(rows, (row) => keys.map((column) => cellOf(column, row)).join("."));
-  return [...groups].map(([key, rows]) => ({
+  const spelling = (row: number) =>
+    keys
+      .map((column) => cellOf(column, row))
+      .join(".")
+      .normalize();
+  return [...groupRows(rows, (row) => channelKey(spelling(row))).values()].map((rows) => ({
     rows,
-    nameOf: (column: string) => (VALUE_NAME.test(column) ? key : `${key}.${column}`),
+    nameOf: (column: string) => (VALUE_NAME.test(column) ? spelling(rows[0]) : `${spelling(rows[0])}.${column}`),
   }));
 }
 

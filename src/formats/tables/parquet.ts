@@ -23,6 +23,8 @@ const STAMPS = {
   timestampFromNanoseconds: (count: bigint) => count,
 };
 
+const PANDAS_DURATION = /"field_name": "([^"]*)"[^{}]*"timedelta64\[(\w+)\]"/g;
+
 export const read: Reader = async (source, options) => partsOfSheet(await readSheet(source.path), source, options);
 
 export async function openParquet(path: string) {
@@ -61,7 +63,16 @@ export async function readSheet(path: string, take?: (row: Row) => void): Promis
       row++;
     }
   }
-  return finish();
+  const sheet = finish();
+  // pandas writes a duration as a bare count, and its unit only in its own metadata.
+  const pandas = metadata.key_value_metadata?.find(({ key }) => key === "pandas")?.value ?? "";
+  const durations = new Map([...pandas.matchAll(PANDAS_DURATION)].map(([, name, unit]) => [name, unit]));
+  for (const column of sheet.columns) {
+    const { element } = columns.find(({ element }) => element.name === column.name) ?? {};
+    column.unit = element?.logical_type?.type === "TIMESTAMP" ? "ns" : durations.get(column.name);
+    column.isTime = column.unit !== undefined;
+  }
+  return sheet;
 }
 
 /** Such as pictures, which are most of a file and are never decoded. */

@@ -1,5 +1,6 @@
 /** Columns of cells, as every kind of table comes to before it is given a meaning. */
 import { DockhandError } from "../../errors.ts";
+import { isMissing, plainNumber } from "../csv/cells.ts";
 
 const MOST_COLUMNS = 4096;
 const MOST_CELLS = 3e8;
@@ -12,10 +13,12 @@ export interface Column {
   numbers: Float64Array;
   /** With holes where it is not text. */
   texts: string[];
-  /** The digits of large numbers. */
-  digits: string[];
+  /** How numbers were spelt, where that may matter. */
+  spellings: string[];
   /** From a row of units. */
   unit?: string;
+  /** Whether the file gives it the type of a time. */
+  isTime?: boolean;
 }
 
 export interface Sheet {
@@ -35,16 +38,23 @@ export function checkSize(rows: number, columns: number, source: string): void {
 }
 
 export function emptyColumn(name: string, rows: number): Column {
-  return { name, numbers: new Float64Array(rows).fill(Number.NaN), texts: [], digits: [] };
+  return { name, numbers: new Float64Array(rows).fill(Number.NaN), texts: [], spellings: [] };
 }
 
 export function setNumber(column: Column, row: number, value: number, spelt: string | number | bigint): void {
   column.numbers[row] = value;
-  if (value >= STAMP_SIZE && typeof spelt !== "number") column.digits[row] = String(spelt);
+  if (value >= STAMP_SIZE && typeof spelt !== "number") column.spellings[row] = String(spelt);
 }
 
-export function cellOf({ numbers, texts, digits }: Column, row: number): string {
-  return texts[row] ?? digits[row] ?? (Number.isNaN(numbers[row]) ? "" : String(numbers[row]));
+/** A number in quotation marks is a number, and keeps its spelling in case it is a label. */
+function setText(column: Column, row: number, text: string): void {
+  const plain = plainNumber(text, ".");
+  column.numbers[row] = Number(plain);
+  (plain === undefined && !isMissing(text) ? column.texts : column.spellings)[row] = text;
+}
+
+export function cellOf({ numbers, texts, spellings }: Column, row: number): string {
+  return texts[row] ?? spellings[row] ?? (Number.isNaN(numbers[row]) ? "" : String(numbers[row]));
 }
 
 /** For formats whose cells have types, and whose columns turn up as they are met. */
@@ -58,7 +68,7 @@ export function createSheetBuilder(rows: number, source: string) {
       columns.set(name, column);
     }
     if (typeof value !== "string") setNumber(column, row, Number(value), value);
-    else if (value) column.texts[row] = value;
+    else setText(column, row, value.trim());
   };
   const finish = (): Sheet => ({
     columns: [...columns.values()],
@@ -84,7 +94,7 @@ export function pickRows(sheet: Sheet, rows: number[]): Sheet {
   const columns = sheet.columns.map((column) => {
     const numbers = new Float64Array(rows.length);
     for (let i = 0; i < rows.length; i++) numbers[i] = column.numbers[rows[i]];
-    return { ...column, numbers, texts: pickText(column.texts), digits: pickText(column.digits) };
+    return { ...column, numbers, texts: pickText(column.texts), spellings: pickText(column.spellings) };
   });
   return { ...sheet, columns, rows: rows.map((row) => sheet.rows[row]) };
 }

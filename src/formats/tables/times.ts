@@ -45,7 +45,8 @@ export function findTimeColumns({ columns, hasNames }: Sheet, source: string, op
       .join(" "),
   );
   const named = TIME_NAMES.map((pattern) => bare.findIndex((name) => pattern.test(name))).find((place) => place >= 0);
-  if (named !== undefined) return choices[named];
+  const found = named === undefined ? choices.find(([{ isTime }]) => isTime) : choices[named];
+  if (found) return found;
 
   const [{ name, numbers, texts }] = columns;
   const isUnitAlone = bare[pairs.length] === "" && unitNamedIn(name);
