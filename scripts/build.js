@@ -1,8 +1,9 @@
-// Compiles the kernels, then the TypeScript, and trains the default docking policy.
+// Compiles the kernels, then the TypeScript and the studio's page, and trains the default docking policy.
 import { execSync } from "node:child_process";
 import { chmodSync } from "node:fs";
 
 await import("./kernels.js");
 execSync("npx --no-install tsc", { stdio: "inherit" });
 chmodSync("dist/cli/main.js", 0o755);
+await import("./studio.js");
 await import("./policy.js");

@@ -5,7 +5,8 @@ import { root } from "./support.ts";
 
 // Top to bottom. Names on one row may not import each other.
 const layers = [
-  ["cli", "studio"],
+  ["cli"],
+  ["studio"],
   ["node.ts"],
   ["index.ts"],
   ["report"],
@@ -25,7 +26,7 @@ const mayUseNode = ["cli", "studio", "ros", "batch", "formats"];
 
 const part = (file) => file.split(sep)[0];
 const depth = (file) => layers.findIndex((layer) => layer.includes(part(file)));
-const files = readdirSync(join(root, "src"), { recursive: true }).filter((file) => file.endsWith(".ts"));
+const files = readdirSync(join(root, "src"), { recursive: true }).filter((file) => /\.tsx?$/.test(file));
 const imports = files.flatMap((file) =>
   [...readFileSync(join(root, "src", file), "utf8").matchAll(/(?:from |import\(|^import )"([^"]+)"/gm)].map(
     ([, target]) => ({ file, target }),

@@ -2,9 +2,9 @@
 import { createRequire } from "node:module";
 import { Command, CommanderError } from "commander";
 import { DockhandError } from "../errors.ts";
-import { seedArgument } from "./arguments.ts";
+import { seedArgument, wholeNumber } from "./arguments.ts";
 import { addDockCommands } from "./dock/index.ts";
-import { addSegmentationCommands } from "./segmentation/index.ts";
+import { addSegmentationCommands, withReading } from "./segmentation/index.ts";
 import { note } from "./terminal.ts";
 
 const { version, description } = createRequire(import.meta.url)("../../package.json");
@@ -18,6 +18,15 @@ program
   .action(async (options) => (await import("./demo.ts")).demo(options));
 addSegmentationCommands(program);
 addDockCommands(program);
+withReading(
+  program
+    .command("studio")
+    .description("label, train, review and watch in the browser")
+    .argument("[folder]", "the recordings (default: simulated ones)")
+    .option("--port <number>", "on this computer only (default: 7341, or any free one)", wholeNumber(0, 65535))
+    .option("--watch", "show the events that `dockhand monitor` pipes in")
+    .option("--no-open", "do not start a browser"),
+).action(async (folder, options) => (await import("./studio.ts")).studioCommand(folder, options));
 
 // A reader that has seen enough, such as `head`, is no failure.
 process.stdout.on("error", (error: NodeJS.ErrnoException) => {

@@ -19,7 +19,7 @@ function renames(text: string, earlier: Record<string, string> = {}): Record<str
   return { ...earlier, ...Object.fromEntries(pairs) };
 }
 
-function withReading(command: Command): Command {
+export function withReading(command: Command): Command {
   return command
     .optionsGroup("Reading:")
     .option("--time <column[:unit]>", "the time column, or a field such as header.stamp; the unit is s, ms, us or ns")

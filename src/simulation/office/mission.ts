@@ -33,6 +33,8 @@ export interface SimulationOptions extends Omit<MissionOptions, "settings" | "po
   fault?: Fault;
   /** In place of the seed's. */
   office?: Office;
+  /** The true pose after each step. The mission waits for a promise that this returns. */
+  onPose?: (pose: Pose, phase: Phase, seconds: number) => unknown;
 }
 
 const DOCKED = { metres: 0.02, radians: 3 * DEGREE };
@@ -82,7 +84,8 @@ export async function simulateMission(
         robot.suffer(fault);
         fault = undefined;
       }
-      return options.onStep?.(phase, senses);
+      options.onStep?.(phase, senses);
+      return options.onPose?.(truth.pose, phase, senses.timeSeconds);
     },
   });
 

@@ -1,0 +1,81 @@
+import { join } from "node:path";
+import { Hono } from "hono";
+import { stream } from "hono/streaming";
+import { LRUCache } from "lru-cache";
+import { z } from "zod";
+import type { Policy } from "../../../docking/policy.ts";
+import type { Learning, MissionEvent } from "../../protocol.ts";
+import { explain } from "../folder.ts";
+import { checked } from "../gate.ts";
+import { addPicture, listPictures } from "../pictures.ts";
+import type { Studio } from "../studio.ts";
+
+const point = z.object({ x: z.number().min(-1e5).max(1e5), y: z.number().min(-1e5).max(1e5) });
+const preset = z.enum(["default", "paper"]);
+const setting = z.object({
+  seed: z.coerce
+    .number()
+    .int()
+    .min(0)
+    .max(2 ** 32 - 1),
+  conditions: z.enum(["nominal", "harsh", "paper"]),
+});
+const missionSchema = setting.extend({
+  preset,
+  layout: z.object({ start: point.extend({ heading: z.number() }), furniture: z.array(point).max(100) }),
+});
+const lookSchema = z.object({
+  picture: z.string(),
+  at: point.optional(),
+  camera: z.object({
+    camera: z.enum(["omni", "pinhole"]).optional(),
+    mirror: z.array(z.number()).length(3).optional(),
+    tilt: z.number().min(-30).max(90),
+  }),
+});
+
+export function dockingRoutes({ folder, workers }: Studio): Hono {
+  const app = new Hono();
+  const policies = new LRUCache<Policy["preset"], { policy: Policy; learning: Learning }>({
+    max: preset.options.length,
+    fetchMethod: (name) => workers.run("learnDocking", name),
+  });
+
+  app.get("/office", async (c) => c.json(await workers.run("furnish", await checked(setting, c.req.query()))));
+
+  app.get("/learning", async (c) => {
+    const { learning } = await policies.forceFetch(await checked(preset, c.req.query("preset")));
+    return c.json(learning);
+  });
+
+  app.post("/mission", async (c) => {
+    const mission = await checked(missionSchema, c.req.json());
+    c.header("Content-Type", "application/x-ndjson");
+    return stream(c, async (body) => {
+      const job = new AbortController();
+      let written: Promise<unknown> = Promise.resolve();
+      const send = (event: MissionEvent) => (written = body.writeln(JSON.stringify(event)));
+      body.onAbort(() => job.abort());
+      try {
+        const { policy } = await policies.forceFetch(mission.preset);
+        await workers.run("runMission", { ...mission, policy }, { signal: job.signal, onMessage: send });
+      } catch (error) {
+        if (!job.signal.aborted) send({ kind: "error", message: explain(folder, error) });
+      }
+      await written;
+    });
+  });
+
+  app.get("/pictures", async (c) => c.json(await listPictures(folder)));
+
+  app.post("/pictures", async (c) =>
+    c.json(await addPicture(folder, c.req.query("name") ?? "", new Uint8Array(await c.req.arrayBuffer()))),
+  );
+
+  app.post("/look", async (c) => {
+    const { picture, ...rest } = await checked(lookSchema, c.req.json());
+    const [picturePath, robotPath] = [picture, "robot.yaml"].map((name) => join(folder.path, name));
+    return c.json(await workers.run("look", { picturePath, robotPath, ...rest }));
+  });
+  return app;
+}

@@ -1,0 +1,38 @@
+import { basename, dirname, extname, join } from "node:path";
+import { DockhandError } from "../../../errors.ts";
+import { type ReadOptions, readSource, type Source } from "../../../formats/recordings.ts";
+import { type Recording, timeRange, usualInterval } from "../../../recording/recording.ts";
+import { stampOf } from "../folder.ts";
+
+async function openSource(source: Source, options: ReadOptions) {
+  const recording = await readSource(source, options);
+  const labelsPath = join(dirname(source.path), `${basename(source.path, extname(source.path))}.labels.csv`);
+  return recording ? [{ name: source.name, labelsPath, read: async () => recording }] : [];
+}
+
+export type Found = { name: string; labelsPath: string; labelsStamp?: string } & (
+  | { recording: Recording; range: [number, number]; interval: number }
+  | { error: string }
+);
+
+/** Reads each recording of a source, or just the one named. */
+export async function read(
+  { source, options, only }: { source: Source; options: ReadOptions; only?: string },
+  send: (found: Found) => void,
+): Promise<void> {
+  for (const entry of await openSource(source, options)) {
+    const { name, labelsPath } = entry;
+    if (only !== undefined && name !== only) continue;
+    const labelsStamp = await stampOf(labelsPath);
+    try {
+      const recording = await entry.read();
+      const [first, last] = timeRange(recording);
+      if (!(last >= first)) throw new DockhandError("bad-recording", `${name} has no samples.`);
+      const interval = usualInterval(recording.rowTimes.filter(Number.isFinite).sort());
+      send({ name, labelsPath, labelsStamp, recording, range: [first, last + interval], interval });
+    } catch (error) {
+      if (!(error instanceof DockhandError)) throw error;
+      send({ name, labelsPath, error: error.message });
+    }
+  }
+}

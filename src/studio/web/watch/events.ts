@@ -1,0 +1,28 @@
+import type { Opinion, StreamEvent } from "../../protocol.ts";
+
+/** The monitor's events as spans and traces. What is under way lasts until the newest event. */
+export function opinionOf(events: StreamEvent[]): Opinion {
+  const opinion: Opinion = {
+    spans: [],
+    alarms: [],
+    confidence: { times: [], values: [] },
+    guard: { times: [], values: [] },
+  };
+  const { spans, alarms } = opinion;
+  let isAlarmed = false;
+  for (const each of events) {
+    const { time, event, label, message } = each;
+    if (spans.length > 0) spans[spans.length - 1].end = time;
+    if (isAlarmed) alarms[alarms.length - 1].end = time;
+    if (label && label !== spans.at(-1)?.label) spans.push({ start: time, end: time, label });
+    if (event === "alarm") alarms.push({ start: time, end: time, label: message ?? "The run left what was learned." });
+    isAlarmed = event === "alarm" || (isAlarmed && event !== "clear");
+    for (const key of ["confidence", "guard"] as const) {
+      const value = each[key];
+      if (typeof value !== "number") continue;
+      opinion[key].times.push(time);
+      opinion[key].values.push(Math.max(value, -1));
+    }
+  }
+  return opinion;
+}
