@@ -1,7 +1,7 @@
 import { Hono } from "hono";
 import { z } from "zod";
 import { DockhandError } from "../../../errors.ts";
-import { isBookkeeping } from "../../../recording/channels.ts";
+import { reasonsToLeaveOut } from "../../../recording/channels.ts";
 import type { Detail, Update } from "../../protocol.ts";
 import { checked } from "../gate.ts";
 import { saveEdit } from "../label-files.ts";
@@ -46,7 +46,9 @@ export function labellingRoutes({ folder, catalogue, trainer, notebook, workers,
   });
 
   app.get("/recording", async (c) => {
-    const { channels, repairs } = await catalogue.recording(c.req.query("name") ?? "");
+    const recording = await catalogue.recording(c.req.query("name") ?? "");
+    const { channels, repairs } = recording;
+    const reasons = reasonsToLeaveOut(recording);
     const described = channels.map(({ name, times }, index) => ({
       name,
       index,
@@ -54,7 +56,7 @@ export function labellingRoutes({ folder, catalogue, trainer, notebook, workers,
       samples: times.length,
     }));
     const filled = described.filter(({ samples }) => samples > 0);
-    const signals = filled.filter(({ index }) => !isBookkeeping(channels[index]));
+    const signals = filled.filter(({ index }) => !reasons[index]);
     return c.json<Detail>({ channels: signals.length > 0 ? signals : filled, repairs });
   });
 

@@ -1,6 +1,8 @@
+import { DockhandError } from "../../../errors.ts";
 import { readModel } from "../../../formats/model.ts";
 import { clamp } from "../../../numeric/statistics.ts";
-import { channelKey, chooseChannels } from "../../../recording/channels.ts";
+import { chooseChannels } from "../../../recording/channels.ts";
+import { channelKey } from "../../../recording/names.ts";
 import type { Recording } from "../../../recording/recording.ts";
 import { confusionTable, subTaskTable, summaryTable } from "../../../report/segmentation/tables.ts";
 import { evaluate } from "../../../segmentation/evaluate.ts";
@@ -21,9 +23,11 @@ export interface Lesson {
 function optionsOf({ recordings, hidden, folds }: Lesson, send: (progress: Progress) => void) {
   const left = new Set(hidden.map(channelKey));
   const shown = chooseChannels(recordings).filter((name) => !left.has(channelKey(name)));
+  if (shown.length === 0)
+    throw new DockhandError("bad-option", "No channel is ticked, which leaves nothing to learn from.");
   return {
     folds,
-    channels: shown,
+    channels: hidden.length > 0 ? shown : undefined,
     onProgress: (stage: string, done: number, total: number) => send({ stage, done, total }),
   };
 }
