@@ -6,7 +6,7 @@ import { type Channel, labelsAt, type Recording } from "../recording/recording.t
 import type { Review } from "../segmentation/review.ts";
 import type { Segmentation } from "../segmentation/segment.ts";
 import { formatRows, PREDICTIONS } from "./csv/write.ts";
-import { ENDINGS, type ExportFormat } from "./export-formats.ts";
+import { CONFIRMED_ENDINGS, ENDINGS, type ExportFormat } from "./export-formats.ts";
 import { checkReplaceable, writeAtomically } from "./files.ts";
 import { formatConfiguration, formatTask } from "./labels/label-studio-task.ts";
 import { formatSpans } from "./labels/spans.ts";
@@ -34,6 +34,7 @@ export interface Destination {
   folder: string;
   /** Whether an episode's own sub-tasks give way to the new ones. */
   overwrite?: boolean;
+  isConfirmed?: boolean;
 }
 
 const round = (value: number) => Math.round(1e4 * value) / 1e4;
@@ -48,8 +49,8 @@ export const TEXT_FORMATS = {
     formatTask(recording, channels, result.spans, review.score / 100),
 };
 
-export function exportPath({ format, folder }: Destination, name: string): string {
-  return format === "lerobot" ? folder : join(folder, name + ENDINGS[format]);
+export function exportPath({ format, folder, isConfirmed }: Destination, name: string): string {
+  return format === "lerobot" ? folder : join(folder, name + (isConfirmed ? CONFIRMED_ENDINGS : ENDINGS)[format]);
 }
 
 /** Refuses, before any work is done, what could not be written at the end. */

@@ -3,6 +3,7 @@ import type { Dirent } from "node:fs";
 import { readdir, stat } from "node:fs/promises";
 import { basename, dirname, join, resolve } from "node:path";
 import { DockhandError } from "../errors.ts";
+import { EXPORTS_FOLDER } from "./export-formats.ts";
 import { reading, statOf } from "./files.ts";
 import type { Format, Source } from "./reader.ts";
 
@@ -62,7 +63,7 @@ async function sourcesIn(folder: string, depth: number): Promise<Source[]> {
     const [path, format] = [join(folder, entry.name), formatOf(entry.name)];
     const isFolder = entry.isSymbolicLink() ? (await statOf(path))?.isDirectory() : entry.isDirectory();
     if (!isFolder && format) sources.push({ path, format, name: stemOf(path), isNamed: false });
-    if (!isFolder || ASIDE_FOLDER.test(entry.name) || depth >= DEEPEST) continue;
+    if (!isFolder || ASIDE_FOLDER.test(entry.name) || entry.name === EXPORTS_FOLDER || depth >= DEEPEST) continue;
     // JIGSAWS and its like keep tables of scores beside this folder.
     if (entry.name === "kinematics") return sourcesIn(path, depth + 1);
     const inner = await asOneSource(path, depth + 1).catch(() => []);

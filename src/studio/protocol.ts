@@ -74,6 +74,7 @@ export interface Status {
   folderId: string;
   title: string;
   isSimulated: boolean;
+  isDataset: boolean;
   hasStream: boolean;
   reading?: Progress;
   /** Why the folder cannot be listed. */
@@ -108,6 +109,12 @@ export interface Saved {
   backup?: string;
 }
 
+export interface Written {
+  path: string;
+  /** Of recordings. */
+  count?: number;
+}
+
 /** A line of `dockhand monitor`. */
 export interface StreamEvent {
   time: number;
@@ -126,7 +133,7 @@ export interface StreamUpdate {
   skipped: number;
 }
 
-/** A moment is at `seconds` in the file, which shows the recording's time zero at `offsetSeconds`. */
+/** A video shows the recording's time zero at `offsetSeconds`. */
 export type Camera = { name: string } & (
   | { kind: "video"; offsetSeconds: number }
   | { kind: "frames"; times: number[] }

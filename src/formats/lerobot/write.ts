@@ -1,11 +1,12 @@
 /** A copy of a LeRobot data set with sub-tasks in its `language_persistent` column, as LeRobot 0.6 keeps them. */
 import { constants } from "node:fs";
 import { copyFile, mkdir, readdir, stat, writeFile } from "node:fs/promises";
-import { dirname, join, relative, resolve } from "node:path";
+import { dirname, join, relative, resolve, sep } from "node:path";
 import type { SchemaElement, SchemaTree } from "hyparquet";
 import { fileWriter, ParquetWriter } from "hyparquet-writer";
 import { DockhandError } from "../../errors.ts";
 import type { OnProgress } from "../../progress.ts";
+import { EXPORTS_FOLDER } from "../export-formats.ts";
 import { buildAtomically, reading, statOf } from "../files.ts";
 import { openParquet, type Row } from "../tables/parquet.ts";
 import { groupRows } from "../tables/sheet.ts";
@@ -45,7 +46,8 @@ const LANGUAGE_COLUMNS = {
 
 /** Refuses a place that is taken, or that is inside the source. */
 export async function checkTarget(dataset: string, target: string): Promise<void> {
-  if (!/^\.\.([\\/]|$)|^[a-z]:/i.test(relative(dataset, target)))
+  const way = relative(dataset, target);
+  if (!/^\.\.([\\/]|$)|^[a-z]:/i.test(way) && !way.startsWith(EXPORTS_FOLDER + sep))
     throw new DockhandError(
       "unwritable-file",
       `${target} is inside the data set, which is never changed. Choose a folder beside it.`,
@@ -66,7 +68,9 @@ export async function writeDataset(
   for (const name of Object.keys(LANGUAGE_COLUMNS))
     info.features[name] ??= { dtype: "language", shape: [1], names: null };
   const all = await reading(dataset, () => readdir(dataset, { recursive: true }));
-  const files = all.filter((file) => !/^(\.git|\.cache|labels)([\\/]|$)/.test(file));
+  const files = all.filter(
+    (file) => ![".git", ".cache", ".dockhand", "labels", EXPORTS_FOLDER].includes(file.split(sep)[0]),
+  );
   await buildAtomically(resolve(target), async (draft) => {
     for (const [i, file] of files.entries()) {
       onProgress?.("Copying the data set", i, files.length);

@@ -12,6 +12,7 @@ import type { Workers } from "./workers.ts";
 export interface Item {
   summary: Summary;
   source: Source;
+  episode?: number;
   labelsPath: string;
   /** Of the span file that `summary.spans` came from. */
   labelsStamp: string;
@@ -49,12 +50,12 @@ export class Catalogue {
     this.workers = workers;
   }
 
-  /** Reads what is new or has changed on disk, and forgets what has gone. */
-  scan(): Promise<void> {
+  /** Reads what is new or has changed on disk, and forgets what has gone. `retries` reads what failed again too. */
+  scan(retries = false): Promise<void> {
     this.reading ??= this.stamps.size === 0 ? { stage: "Reading", done: 0, total: 1 } : undefined;
     this.scanned = this.scanned.then(async () => {
       try {
-        await this.readChanges();
+        await this.readChanges(retries);
         this.error = undefined;
       } catch (error) {
         this.error = explain(this.folder, error);
@@ -87,14 +88,14 @@ export class Catalogue {
     throw new DockhandError("bad-recording", found?.error ?? `${only} is no longer in the folder.`);
   }
 
-  private async readChanges(): Promise<void> {
+  private async readChanges(retries: boolean): Promise<void> {
     const sources = await findSources([this.folder.path]);
     const keyOf = ({ path, name }: Source) => `${path}\n${name}`;
     const stamps = new Map<string, string>();
     for (const source of sources) stamps.set(keyOf(source), await stampOf(source.path));
     for (const { source, labelsPath, labelsStamp, summary } of [...this.items.values()]) {
       if (!stamps.has(keyOf(source))) this.items.delete(summary.name);
-      const isOutdated = summary.error !== undefined || labelsStamp !== (await stampOf(labelsPath));
+      const isOutdated = (retries && summary.error !== undefined) || labelsStamp !== (await stampOf(labelsPath));
       if (isOutdated || !stamps.has(keyOf(source))) this.stamps.delete(keyOf(source));
     }
     const changed = sources.filter((source) => this.stamps.get(keyOf(source)) !== stamps.get(keyOf(source)));
@@ -118,15 +119,15 @@ export class Catalogue {
     try {
       await this.workers.run("read", { source, options: this.folder.options }, { onMessage: add });
     } catch (error) {
-      add({ name: source.name, labelsPath: "", error: explain(this.folder, error) });
+      add({ name: source.name, labelsPath: "", labelsStamp: "", error: explain(this.folder, error) });
     }
     for (const { summary } of gone) this.items.delete(summary.name);
   }
 
   private add(source: Source, found: Found, old: Item | undefined, since: number): void {
-    const { name, labelsPath } = found;
+    const { name, labelsPath, labelsStamp, episode } = found;
     const summary: Summary = { name, version: ++this.version, range: [0, 1], spans: [] };
-    const item: Item = { summary, source, labelsPath, labelsStamp: found.labelsStamp ?? "" };
+    const item: Item = { summary, source, labelsPath, labelsStamp, episode };
     if ("error" in found) summary.error = shortened(this.folder, found.error);
     else {
       const { recording, range, interval } = found;

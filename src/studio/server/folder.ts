@@ -2,7 +2,7 @@ import { createHash } from "node:crypto";
 import { realpath, stat } from "node:fs/promises";
 import { join, sep } from "node:path";
 import { DockhandError } from "../../errors.ts";
-import { reading } from "../../formats/files.ts";
+import { reading, statOf } from "../../formats/files.ts";
 import type { ReadOptions } from "../../formats/recordings.ts";
 
 /** The folder that the studio is open on. */
@@ -17,6 +17,10 @@ export async function openFolder(given: string, options: ReadOptions): Promise<F
   const path = await reading(given, () => realpath(given));
   if (!(await stat(path)).isDirectory())
     throw new DockhandError("bad-option", `${given} is a file. Name the folder that holds it.`);
+  if (options.labels && (await statOf(options.labels))) {
+    const cure = "Put the labels beside the recordings, or name a column or a topic";
+    throw new DockhandError("bad-option", `The studio's edits would be hidden by --labels ${options.labels}. ${cure}.`);
+  }
   return { path, id: createHash("sha256").update(path).digest("hex").slice(0, 16), options };
 }
 
@@ -38,6 +42,6 @@ export function explain(folder: Folder, error: unknown): string {
 
 /** Changes whenever the file does. Empty if there is none. */
 export async function stampOf(path: string): Promise<string> {
-  const found = await stat(path).catch(() => undefined);
+  const found = await statOf(path);
   return found ? `${found.ino} ${found.size} ${found.mtimeMs}` : "";
 }

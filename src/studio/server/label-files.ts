@@ -1,8 +1,8 @@
 /** Saves edits to the span files that the command line reads. */
 import { basename } from "node:path";
 import { DockhandError } from "../../errors.ts";
-import { formatSpans, parseSpans } from "../../formats/csv/spans.ts";
 import { readText, writeAtomically } from "../../formats/files.ts";
+import { formatSpans, parseSpans } from "../../formats/labels/spans.ts";
 import type { Recording, Span } from "../../recording/recording.ts";
 import { areSame, merge } from "../edits.ts";
 import type { Edit, Saved } from "../protocol.ts";
@@ -15,7 +15,9 @@ export async function saveEdit(folder: Folder, catalogue: Catalogue, { name, bef
   if (!outline) throw new DockhandError("bad-recording", summary.error ?? `${name} cannot be read.`);
   const stamp = await stampOf(labelsPath);
   const hasChanged = stamp !== "" && stamp !== labelsStamp;
-  const current = hasChanged ? parseSpans(await readText(labelsPath), labelsPath, outline) : summary.spans;
+  const current = hasChanged
+    ? parseSpans(await readText(labelsPath), labelsPath, await catalogue.recording(name))
+    : summary.spans;
   // Times are compared as the file holds them, or rounding would leave slivers.
   const stored = (spans: Span[]) => parseSpans(spanFile(spans, outline), labelsPath, outline);
   const held = stored(current);

@@ -17,7 +17,9 @@ import { Catalogue } from "./catalogue.ts";
 import { explain, type Folder, openFolder } from "./folder.ts";
 import { ownPageOnly, pagePolicy } from "./gate.ts";
 import { type Notebook, readNotebook } from "./notebook.ts";
+import { cameraRoutes } from "./routes/cameras.ts";
 import { dockingRoutes } from "./routes/docking.ts";
+import { exportRoutes } from "./routes/exporting.ts";
 import { labellingRoutes } from "./routes/labelling.ts";
 import { followStream } from "./stream.ts";
 import { Trainer } from "./trainer.ts";
@@ -90,7 +92,7 @@ function createApp(studio: Studio): Hono {
     c.header("Cache-Control", "no-store");
     return confined(folder.path, next);
   });
-  app.route("/api", labellingRoutes(studio)).route("/api", dockingRoutes(studio));
+  for (const routes of [labellingRoutes, cameraRoutes, exportRoutes, dockingRoutes]) app.route("/api", routes(studio));
   app.get("*", serveStatic({ root: fileURLToPath(new URL("../web", import.meta.url)) }));
   app.onError((error, c) => c.json({ error: explain(folder, error) }, error instanceof DockhandError ? 400 : 500));
   return app;

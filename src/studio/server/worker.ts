@@ -1,12 +1,14 @@
 import type { MessagePort } from "node:worker_threads";
 import { DockhandError, type ErrorCode } from "../../errors.ts";
 import { confined } from "../../formats/confinement.ts";
+import * as cameras from "./tasks/cameras.ts";
 import * as docking from "./tasks/docking.ts";
+import * as exporting from "./tasks/exporting.ts";
 import * as learning from "./tasks/learning.ts";
 import * as reading from "./tasks/reading.ts";
 import * as teaching from "./tasks/teaching.ts";
 
-const tasks = { ...reading, ...learning, ...docking, ...teaching };
+const tasks = { ...reading, ...cameras, ...exporting, ...learning, ...docking, ...teaching };
 export type Tasks = typeof tasks;
 
 /** An error loses its class on the way out of a thread, so a refusal travels as data. */

@@ -1,7 +1,8 @@
-import { Check, CloudOff, Keyboard, LoaderCircle, Sparkles, X } from "lucide-preact";
+import { Check, CloudOff, Download, Keyboard, LoaderCircle, Sparkles, X } from "lucide-preact";
 import { useEffect, useState } from "preact/hooks";
 import { DockPage } from "./dock/page.tsx";
 import { TeachPage } from "./dock/teach.tsx";
+import { ExportDialog } from "./export.tsx";
 import { Help } from "./help.tsx";
 import { LabelPage } from "./label/page.tsx";
 import { Button, keepFocus, Waiting } from "./parts/controls.tsx";
@@ -22,7 +23,7 @@ export function App() {
   const View = VIEWS[page.value];
   const close = () => setDialog(undefined);
   const back = () => (notice.value?.isError || !status.value?.training ? dismiss() : command("cancel"));
-  useKeys({ t: train, escape: back, "?": () => setDialog("help") });
+  useKeys({ t: train, e: () => setDialog("export"), escape: back, "?": () => setDialog("help") });
   useEffect(() => {
     document.title = [title, "dockhand studio"].filter(Boolean).join(" · ");
   }, [title]);
@@ -53,6 +54,9 @@ export function App() {
         </span>
         <Saving />
         <Training />
+        <Button icon={Download} shortcut="E" onClick={() => setDialog("export")}>
+          Export
+        </Button>
         <Button kind="quiet" icon={Keyboard} title="Keys" shortcut="?" onClick={() => setDialog("help")} />
       </header>
       <Trouble />
@@ -63,6 +67,7 @@ export function App() {
           <Button kind="quiet" icon={X} title="Dismiss" onClick={dismiss} />
         </div>
       )}
+      {dialog === "export" && <ExportDialog onClose={close} />}
       {dialog === "help" && <Help onClose={close} />}
     </>
   );

@@ -28,6 +28,7 @@ export function labellingRoutes({ folder, catalogue, trainer, notebook, workers,
       status: {
         ...about,
         folderId: folder.id,
+        isDataset: [...catalogue.items.values()].some(({ episode }) => episode !== undefined),
         hasStream: stream !== undefined,
         reading,
         error,
@@ -40,8 +41,9 @@ export function labellingRoutes({ folder, catalogue, trainer, notebook, workers,
     });
   });
 
-  app.post("/scan", (c) => {
-    if (!catalogue.reading) void catalogue.scan().then(() => trainer.resume());
+  app.post("/scan", async (c) => {
+    const { retries } = await checked(z.object({ retries: z.boolean().optional() }), c.req.json());
+    if (!catalogue.reading) void catalogue.scan(retries).then(() => trainer.resume());
     return c.json({});
   });
 

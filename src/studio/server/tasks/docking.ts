@@ -1,5 +1,5 @@
 /** Missions in the simulated office. No other kind of robot can be reached from here. */
-import { DEGREE, distanceBetween } from "../../../docking/geometry.ts";
+import { distanceBetween } from "../../../docking/geometry.ts";
 import { safeTurn } from "../../../docking/paper/steering.ts";
 import type { View } from "../../../docking/perception.ts";
 import { learnPaperPolicy, learnPolicy, type Policy, type SteeringPolicy } from "../../../docking/policy.ts";
@@ -38,14 +38,14 @@ export function learnDocking(preset: Policy["preset"]): { policy: Policy; learni
   return { policy, learning: { markup: steeringSection(training).markup, critic: criticMap(policy) } };
 }
 
-/** At each place, for the heading that the critic likes best. The first row is on the robot's left. */
+/** For a robot that faces the dock. The first row is on its left. */
 function criticMap({ steering }: SteeringPolicy): Learning["critic"] {
   const { along, across, columns, rows } = CRITIC;
-  const headings = range(41).map((i) => 3 * (i - 20) * DEGREE);
+
   const cost = (row: number, column: number) => {
     const x = along[0] + ((column + 0.5) / columns) * (along[1] - along[0]);
     const y = across[1] - ((row + 0.5) / rows) * (across[1] - across[0]);
-    return Math.min(...headings.map((heading) => costToGo(steering, { x, y, heading })));
+    return costToGo(steering, { x, y, heading: Math.atan2(-y, -x) });
   };
   const costs = range(rows).map((row) => range(columns).map((column) => Number(cost(row, column).toFixed(2))));
   return { along: [...along], across: [...across], rows: costs };

@@ -1,18 +1,16 @@
 import { DockhandError } from "../../../errors.ts";
-import { readModel } from "../../../formats/model.ts";
 import { clamp } from "../../../numeric/statistics.ts";
 import { chooseChannels } from "../../../recording/channels.ts";
 import { channelKey } from "../../../recording/names.ts";
 import type { Recording } from "../../../recording/recording.ts";
 import { confusionTable, subTaskTable, summaryTable } from "../../../report/segmentation/tables.ts";
 import { evaluate } from "../../../segmentation/evaluate.ts";
-import type { TaskModel } from "../../../segmentation/model.ts";
 import { review } from "../../../segmentation/review.ts";
 import { segment } from "../../../segmentation/segment.ts";
 import { modelToJson } from "../../../segmentation/stored.ts";
 import { train } from "../../../segmentation/train.ts";
 import type { Opinion, Progress, Scores, Steps } from "../../protocol.ts";
-import { stampOf } from "../folder.ts";
+import { modelAt } from "../model.ts";
 
 export interface Lesson {
   recordings: Recording[];
@@ -46,14 +44,6 @@ export function crossValidate(lesson: Lesson, send: (progress: Progress) => void
     subTasks: subTaskTable(evaluation),
     confusions: confusionTable(evaluation),
   };
-}
-
-let loaded: { stamp: string; model: TaskModel } | undefined;
-
-async function modelAt(path: string): Promise<TaskModel> {
-  const stamp = await stampOf(path);
-  if (loaded?.stamp !== stamp) loaded = { stamp, model: await readModel(path) };
-  return loaded.model;
 }
 
 export async function describe(modelPath: string) {

@@ -1,16 +1,9 @@
-import { basename, dirname, extname, join } from "node:path";
 import { DockhandError } from "../../../errors.ts";
-import { type ReadOptions, readSource, type Source } from "../../../formats/recordings.ts";
+import { openSource, type ReadOptions, type Source } from "../../../formats/recordings.ts";
 import { type Recording, timeRange, usualInterval } from "../../../recording/recording.ts";
 import { stampOf } from "../folder.ts";
 
-async function openSource(source: Source, options: ReadOptions) {
-  const recording = await readSource(source, options);
-  const labelsPath = join(dirname(source.path), `${basename(source.path, extname(source.path))}.labels.csv`);
-  return recording ? [{ name: source.name, labelsPath, read: async () => recording }] : [];
-}
-
-export type Found = { name: string; labelsPath: string; labelsStamp?: string } & (
+export type Found = { name: string; labelsPath: string; labelsStamp: string; episode?: number } & (
   | { recording: Recording; range: [number, number]; interval: number }
   | { error: string }
 );
@@ -21,7 +14,7 @@ export async function read(
   send: (found: Found) => void,
 ): Promise<void> {
   for (const entry of await openSource(source, options)) {
-    const { name, labelsPath } = entry;
+    const { name, labelsPath, episode } = entry;
     if (only !== undefined && name !== only) continue;
     const labelsStamp = await stampOf(labelsPath);
     try {
@@ -29,10 +22,10 @@ export async function read(
       const [first, last] = timeRange(recording);
       if (!(last >= first)) throw new DockhandError("bad-recording", `${name} has no samples.`);
       const interval = usualInterval(recording.rowTimes.filter(Number.isFinite).sort());
-      send({ name, labelsPath, labelsStamp, recording, range: [first, last + interval], interval });
+      send({ name, labelsPath, labelsStamp, episode, recording, range: [first, last + interval], interval });
     } catch (error) {
       if (!(error instanceof DockhandError)) throw error;
-      send({ name, labelsPath, error: error.message });
+      send({ name, labelsPath, labelsStamp, error: error.message });
     }
   }
 }

@@ -39,7 +39,7 @@ export function CriticMap({ critic, dock, mission }: { critic: Critic; dock: Pos
   return (
     <Card
       title="The critic's map"
-      caption="What it expects the rest of the approach to cost, at the best heading, over the last metre. The dock is at the middle of the right edge, and the dots are this mission."
+      caption="What it expects the rest of the approach to cost, for a robot that faces the dock within its last metre. The dock is at the middle of the right edge, and the dots are this mission."
     >
       <div class="critic" style={{ aspectRatio: `${rows[0].length} / ${rows.length}` }}>
         <Sketch draw={drawCosts} title="The critic's map" />

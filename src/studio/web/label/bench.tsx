@@ -22,6 +22,7 @@ import { done, redo, undo, undone } from "../state/history.ts";
 import { colourOf, labels } from "../state/labels.ts";
 import { remark } from "../state/notices.ts";
 import { spansOf } from "../state/outbox.ts";
+import { Cameras } from "../timeline/cameras.tsx";
 import { Lane } from "../timeline/lanes.tsx";
 import { ChannelRows, OpinionRows, Transport, Zoom } from "../timeline/rows.tsx";
 import { openSamples } from "../timeline/samples.ts";
@@ -102,6 +103,7 @@ export function Bench({ summary }: { summary: Summary }) {
           >
             <ChannelRows samples={samples} viewport={viewport} />
           </Timeline>
+          <Cameras name={name} viewport={viewport} />
         </div>
       ) : (
         <Waiting title="Reading the samples" failure="The samples cannot be read" error={error} />

@@ -29,7 +29,7 @@ export function LabelPage() {
     "ctrl+y": redo,
   });
 
-  const again = <Button onClick={() => command("scan")}>Look again</Button>;
+  const again = <Button onClick={() => command("scan", { retries: true })}>Look again</Button>;
   const broken = (title: string, cause: string) => (
     <Blank icon={CircleAlert} title={title}>
       <p>{cause}</p>

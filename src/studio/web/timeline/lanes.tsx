@@ -1,5 +1,6 @@
 /** Spans, drawn on a canvas since a long recording has thousands. */
 import type { ComponentChildren } from "preact";
+import { clamp } from "../../../numeric/statistics.ts";
 import type { Span } from "../../../recording/recording.ts";
 import { themed } from "../parts/hooks.ts";
 import { type Draw, Sketch } from "../parts/sketch.tsx";
@@ -52,7 +53,8 @@ export function drawSpans(spans: Span[], [from, to]: Range, look: Look, paint = 
       pen.save();
       pen.clip();
       pen.fillStyle = look === "draft" ? themed("ink") : inkOn(colour);
-      pen.fillText(label, Math.max(left, 0) + 7, height / 2 + 0.5);
+      const room = Math.min(right, width) - Math.max(left, 0) - pen.measureText(label).width;
+      pen.fillText(label, Math.max(left, 0) + clamp(room / 2, 3, 7), height / 2 + 0.5);
       pen.restore();
     }
   };

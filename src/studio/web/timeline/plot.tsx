@@ -1,6 +1,7 @@
 import { effect, useComputed } from "@preact/signals";
 import { useEffect, useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import UPlot from "uplot";
+import { clamp } from "../../../numeric/statistics.ts";
 import type { Steps } from "../../protocol.ts";
 import { themed, useLoad, useSize } from "../parts/hooks.ts";
 import { FONT } from "../parts/sketch.tsx";
@@ -22,10 +23,12 @@ interface PlotProps {
   isLive?: boolean;
 }
 
-const brief = (value: number) => {
+/** With enough digits to tell it from a value that is `apart` from it. */
+function brief(value: number, apart = Math.abs(value) / 100): string {
   const size = Math.abs(value);
-  return size >= 1e6 || (size > 0 && size < 1e-4) ? value.toExponential(1) : String(Number(value.toPrecision(6)));
-};
+  if (size >= 1e6 || (size > 0 && size < 1e-4)) return value.toExponential(1);
+  return String(Number(value.toFixed(clamp(1 - Math.floor(Math.log10(apart)), 0, 5))));
+}
 
 function createPlot(parent: HTMLElement, { scale, viewport }: PlotProps, series: Series): UPlot {
   const shadeGaps = ({ ctx, bbox }: UPlot) => {
@@ -53,14 +56,15 @@ function createPlot(parent: HTMLElement, { scale, viewport }: PlotProps, series:
       { show: false },
       {
         size: AXIS_PIXELS,
-        space: 18,
+
         gap: 6,
         font: `10px ${FONT}`,
         stroke: () => themed("muted"),
         ticks: { show: false },
-        grid: { stroke: () => themed("grid"), width: 1 },
-        splits: scale && (() => [0, 1]),
-        values: (_, ticks) => ticks.map(brief),
+        grid: { show: scale !== undefined, stroke: () => themed("grid"), width: 1 },
+        // A low row has no room for round ticks, so its ends give the scale.
+        splits: (_plot, _axis, low, high) => (scale ? [0, 1] : [low, high]),
+        values: (_, ticks) => ticks.map((tick) => brief(tick, ticks[1] - ticks[0])),
       },
     ],
     // One device pixel is far quicker to stroke than anything wider.
@@ -80,7 +84,12 @@ function Plot(props: PlotProps) {
     const stop = effect(() => {
       themed("trace");
       const until = isLive ? viewport.cursor.value : Infinity;
-      plot.setData(series.thin(...viewport.view.value, width - AXIS_PIXELS, until));
+      const [times, values] = series.thin(...viewport.view.value, width - AXIS_PIXELS, until);
+      if (props.scale && isLive && times.length > 0) {
+        times.push(until);
+        values.push(values[values.length - 1]);
+      }
+      plot.setData([times, values]);
     });
     return () => {
       stop();
@@ -101,7 +110,7 @@ function Plot(props: PlotProps) {
 function Reading({ series, viewport }: { series: Series; viewport: Viewport }) {
   const text = useComputed(() => {
     const value = series.valueAt(viewport.cursor.value);
-    return value === undefined ? "–" : brief(Number(value.toPrecision(4)));
+    return value === undefined ? "–" : brief(value);
   });
   return <small>{text}</small>;
 }

@@ -3,6 +3,7 @@ import type { Opinion, Summary } from "../../protocol.ts";
 import { Waiting } from "../parts/controls.tsx";
 import { useLoad } from "../parts/hooks.ts";
 import { ask } from "../state/api.ts";
+import { Cameras } from "../timeline/cameras.tsx";
 import { Lane } from "../timeline/lanes.tsx";
 import { ChannelRows, OpinionRows, Transport, upTo, Zoom } from "../timeline/rows.tsx";
 import { openSamples } from "../timeline/samples.ts";
@@ -38,6 +39,7 @@ export function Replay({ summary: { name, range } }: { summary: Summary }) {
         >
           <ChannelRows samples={samples} viewport={viewport} isLive />
         </Timeline>
+        <Cameras name={name} viewport={viewport} />
       </div>
       <footer class="bar">
         <Transport viewport={viewport} />
