@@ -26,12 +26,20 @@ export function stretchAt(spans: Span[], time: number, [first, last]: [number, n
   return spanAt(spans, time) ?? { start, end: spans.find((span) => span.start > time)?.start ?? last, label: "" };
 }
 
-/** Cuts at `time`, and labels from there to the next boundary. It joins a like label that ends at the cut. */
+/** Paints a span, and joins it to the segments of its label that it touches. */
+export function relabel(spans: Span[], { start, end, label }: Span): Span[] {
+  if (spans.some((span) => span.label === label && span.start <= start && span.end >= end)) return spans;
+  const touching = spans.filter((span) => span.label === label && span.start <= end && span.end >= start);
+  return paint(spans, {
+    start: Math.min(start, touching[0]?.start ?? start),
+    end: Math.max(end, touching.at(-1)?.end ?? end),
+    label,
+  });
+}
+
+/** Cuts at `time`, and labels from there to the next boundary. */
 export function labelFrom(spans: Span[], time: number, label: string, range: [number, number]): Span[] {
-  const { end } = stretchAt(spans, time, range);
-  const earlier = spans.findLast(({ start }) => start < time);
-  const start = earlier?.label === label && earlier.end >= time ? earlier.start : time;
-  return paint(spans, { start, end, label });
+  return relabel(spans, { start: time, end: stretchAt(spans, time, range).end, label });
 }
 
 export function split(spans: Span[], time: number): Span[] {

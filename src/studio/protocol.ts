@@ -67,6 +67,8 @@ export interface Preferences {
   labels: string[];
   /** Channels that are neither drawn nor learned from. */
   hidden: string[];
+  /** Recordings that are not learned from, such as runs that went wrong. */
+  untrusted: string[];
 }
 
 export interface Status {

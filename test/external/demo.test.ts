@@ -1,17 +1,15 @@
-import { execSync } from "node:child_process";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
-import { chromium } from "playwright-core";
 import { expect, test } from "vitest";
 import { dockhand, scratchFolders } from "../support.ts";
+import { launchChromium } from "./browser.ts";
 
 const scratch = scratchFolders();
 
 test("the demo's report is one file that shows both halves in a browser", async () => {
   const folder = scratch();
   expect(dockhand("demo", "-o", folder).status).toBe(0);
-  const executablePath = process.env.CHROMIUM ?? execSync("command -v chromium", { encoding: "utf8" }).trim();
-  const browser = await chromium.launch({ executablePath });
+  const browser = await launchChromium();
   try {
     const [page, url, requests] = [await browser.newPage(), pathToFileURL(join(folder, "report.html")).href, []];
     page.on("request", (request) => requests.push(request.url()));

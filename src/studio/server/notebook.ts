@@ -13,9 +13,9 @@ export interface Notebook {
   isStale: boolean;
 }
 
-const names = z.array(z.string().max(1000)).max(5000);
+const names = z.array(z.string().max(1000)).max(20_000);
 const table = z.array(z.array(z.string()));
-export const preferencesSchema = z.object({ labels: names, hidden: names });
+export const preferencesSchema = z.object({ labels: names, hidden: names, untrusted: names });
 
 const notebookDocument: DocumentKind<Notebook> = {
   format: "dockhand-studio",
@@ -34,7 +34,7 @@ const notebookDocument: DocumentKind<Notebook> = {
 export async function readNotebook(folder: Folder): Promise<Notebook> {
   const path = ownFile(folder, "studio.json");
   if (await stampOf(path)) return checkDocument(notebookDocument, await readJson(path), path);
-  return { preferences: { labels: [], hidden: [] }, notes: [], isStale: false };
+  return { preferences: { labels: [], hidden: [], untrusted: [] }, notes: [], isStale: false };
 }
 
 export function writeNotebook(folder: Folder, notebook: Notebook): Promise<void> {

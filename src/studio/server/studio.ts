@@ -55,7 +55,7 @@ export async function startStudio(path: string, options: StudioOptions): Promise
   const catalogue = new Catalogue(folder, workers);
   const trainer = new Trainer(folder, workers, catalogue, notebook);
   const about = { title: isSimulated ? "Simulated peg-in-hole" : basename(folder.path), isSimulated };
-  const app = createApp({
+  const app = await createApp({
     folder,
     about,
     workers,
@@ -79,7 +79,7 @@ export async function startStudio(path: string, options: StudioOptions): Promise
   return { url: `http://127.0.0.1:${(server.address() as AddressInfo).port}/` };
 }
 
-function createApp(studio: Studio): Hono {
+async function createApp(studio: Studio): Promise<Hono> {
   const { folder } = studio;
   const app = new Hono();
   const tooLarge = `That is more than the ${MOST_REQUEST_BYTES / 1e6} MB that the studio takes at once.`;
@@ -92,7 +92,8 @@ function createApp(studio: Studio): Hono {
     c.header("Cache-Control", "no-store");
     return confined(folder.path, next);
   });
-  for (const routes of [labellingRoutes, cameraRoutes, exportRoutes, dockingRoutes]) app.route("/api", routes(studio));
+  for (const routes of [labellingRoutes, cameraRoutes, exportRoutes, dockingRoutes])
+    app.route("/api", await routes(studio));
   app.get("*", serveStatic({ root: fileURLToPath(new URL("../web", import.meta.url)) }));
   app.onError((error, c) => c.json({ error: explain(folder, error) }, error instanceof DockhandError ? 400 : 500));
   return app;

@@ -103,7 +103,8 @@ export class Trainer {
   private async labelled(): Promise<Recording[]> {
     const recordings: Recording[] = [];
     let samples = 0;
-    for (const { summary } of this.readable.filter(({ summary }) => summary.spans.length > 0)) {
+    for (const { summary } of this.readable) {
+      if (summary.spans.length === 0 || this.notebook.preferences.untrusted.includes(summary.name)) continue;
       const recording = await this.catalogue.recording(summary.name);
       for (const { values } of recording.channels) samples += values.length;
       if (samples > MOST_SAMPLES)

@@ -27,6 +27,7 @@ const KEYS: Record<string, [keys: string, does: string][]> = {
     ["T", "Train, and suggest. Esc cancels"],
     ["A", "Accept the suggestion where there is no label"],
     ["Enter", "Accept if unlabelled, and go to the next"],
+    ["X", "Leave a run that went wrong out of training"],
     ["C", "Choose channels"],
     ["E", "Export"],
   ],

@@ -4,6 +4,7 @@ import { stream } from "hono/streaming";
 import { LRUCache } from "lru-cache";
 import { z } from "zod";
 import type { Policy } from "../../../docking/policy.ts";
+import { readDefaultPolicy } from "../../../formats/policy-file.ts";
 import type { Learning, MissionEvent } from "../../protocol.ts";
 import { explain } from "../folder.ts";
 import { checked } from "../gate.ts";
@@ -34,8 +35,10 @@ const lookSchema = z.object({
   }),
 });
 
-export function dockingRoutes({ folder, workers }: Studio): Hono {
+export async function dockingRoutes({ folder, workers }: Studio): Promise<Hono> {
   const app = new Hono();
+  // Learning gives this same policy, but a mission need not wait for that.
+  const builtIn = await readDefaultPolicy();
   const policies = new LRUCache<Policy["preset"], { policy: Policy; learning: Learning }>({
     max: preset.options.length,
     fetchMethod: (name) => workers.run("learnDocking", name),
@@ -57,7 +60,7 @@ export function dockingRoutes({ folder, workers }: Studio): Hono {
       const send = (event: MissionEvent) => (written = body.writeln(JSON.stringify(event)));
       body.onAbort(() => job.abort());
       try {
-        const { policy } = await policies.forceFetch(mission.preset);
+        const policy = mission.preset === "default" ? builtIn : (await policies.forceFetch(mission.preset)).policy;
         await workers.run("runMission", { ...mission, policy }, { signal: job.signal, onMessage: send });
       } catch (error) {
         if (!job.signal.aborted) send({ kind: "error", message: explain(folder, error) });

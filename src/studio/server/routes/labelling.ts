@@ -43,7 +43,9 @@ export function labellingRoutes({ folder, catalogue, trainer, notebook, workers,
 
   app.post("/scan", async (c) => {
     const { retries } = await checked(z.object({ retries: z.boolean().optional() }), c.req.json());
-    if (!catalogue.reading) void catalogue.scan(retries).then(() => trainer.resume());
+    if (catalogue.reading) return c.json({});
+    await catalogue.scan(retries);
+    void trainer.resume();
     return c.json({});
   });
 
@@ -84,7 +86,7 @@ export function labellingRoutes({ folder, catalogue, trainer, notebook, workers,
     const changes = await checked(preferencesSchema.partial(), c.req.json());
     notebook.preferences = { ...notebook.preferences, ...changes };
     await writeNotebook(folder, notebook);
-    if (changes.hidden) await trainer.outdate();
+    if (changes.hidden || changes.untrusted) await trainer.outdate();
     return c.json({});
   });
 

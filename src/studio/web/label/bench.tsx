@@ -1,5 +1,6 @@
 /** One recording, open for labelling. */
 import {
+  Ban,
   Check,
   CheckCheck,
   Info,
@@ -13,11 +14,12 @@ import {
   Undo2,
 } from "lucide-preact";
 import { useEffect, useMemo, useState } from "preact/hooks";
-import { range as upTo } from "../../../numeric/statistics.ts";
+import { clamp, range as upTo } from "../../../numeric/statistics.ts";
 import type { Opinion, Summary } from "../../protocol.ts";
 import { Button, counted, Swatch, Waiting } from "../parts/controls.tsx";
 import { useKeys, useLoad } from "../parts/hooks.ts";
 import { ask } from "../state/api.ts";
+import { prefer, preferences } from "../state/folder.ts";
 import { done, redo, undo, undone } from "../state/history.ts";
 import { colourOf, labels } from "../state/labels.ts";
 import { remark } from "../state/notices.ts";
@@ -50,7 +52,11 @@ export function Bench({ summary }: { summary: Summary }) {
     if (spansOf(name).length === 0 && editor.suggested.length > 0) editor.accept();
     if (!goToNextOpen()) remark("No other recording is waiting. Press T to train again, or E to export.");
   };
-  useKeys(samples ? { ...editingKeys(editor), enter: finish, c: () => setChoosing(true) } : {});
+  const { untrusted } = preferences.value;
+  const isLeftOut = untrusted.includes(name);
+  const leaveOut = () =>
+    prefer({ untrusted: isLeftOut ? untrusted.filter((each) => each !== name) : [...untrusted, name] });
+  useKeys({ ...editingKeys(editor), enter: finish, x: leaveOut, c: () => setChoosing(true) });
 
   return (
     <main class="bench">
@@ -63,6 +69,19 @@ export function Bench({ summary }: { summary: Summary }) {
         </span>
         <span class="spacer" />
         <Button
+          kind={isLeftOut ? undefined : "quiet"}
+          icon={Ban}
+          shortcut="X"
+          title={
+            isLeftOut
+              ? "Learn from it again"
+              : "Leave out of training, so that the guard does not take a fault for normal"
+          }
+          onClick={leaveOut}
+        >
+          {isLeftOut && "Not learned from"}
+        </Button>
+        <Button
           kind="quiet"
           icon={SlidersHorizontal}
           shortcut="C"
@@ -73,7 +92,7 @@ export function Bench({ summary }: { summary: Summary }) {
         </Button>
         {suggestion && isEmpty && (
           <Button icon={Check} shortcut="A" onClick={() => editor.accept()}>
-            Accept to correct
+            Accept
           </Button>
         )}
         <Button icon={CheckCheck} shortcut="Enter" onClick={finish}>
@@ -87,15 +106,23 @@ export function Bench({ summary }: { summary: Summary }) {
           <Timeline
             viewport={viewport}
             followsPointer
-            spans={() => (editor.spans.length > 0 ? editor.spans : editor.suggested)}
+            spans={() => editor.draft}
             handleAt={(time, reach) => editor.handleAt(time, reach)}
             above={
               <>
                 <Lane name="labels" look="solid" viewport={viewport} spans={() => editor.spans}>
-                  {isEmpty && <EmptyHint editor={editor} />}
+                  {isEmpty ? (
+                    <p class="hint">
+                      <EmptyHint editor={editor} />
+                    </p>
+                  ) : (
+                    <Outline editor={editor} />
+                  )}
                 </Lane>
                 {suggestion && (
-                  <Lane name="suggested" look="draft" viewport={viewport} spans={() => editor.suggested} />
+                  <Lane name="suggested" look="draft" viewport={viewport} spans={() => editor.suggested}>
+                    {isEmpty && <Outline editor={editor} />}
+                  </Lane>
                 )}
               </>
             }
@@ -199,7 +226,7 @@ function EmptyHint({ editor }: { editor: Editor }) {
   if (editor.suggested.length > 0)
     return (
       <>
-        Press <kbd>A</kbd> to accept the suggestion and correct it, or drag one of its boundaries.
+        <kbd>A</kbd> accepts the suggestion, and so does any correction to it. A number at the very start begins afresh.
       </>
     );
   return (
@@ -207,6 +234,12 @@ function EmptyHint({ editor }: { editor: Editor }) {
       Press <kbd>1</kbd> where the first sub-task starts, <kbd>2</kbd> where the next one does, and so on.
     </>
   );
+}
+
+/** Marks what the keys would act on. */
+function Outline({ editor: { stretch, viewport } }: { editor: Editor }) {
+  const [left, right] = [stretch.start, stretch.end].map((time) => clamp(100 * viewport.shareOf(time), -1, 101));
+  return <div class="outline" style={{ left: `${left}%`, width: `${right - left}%` }} />;
 }
 
 function Here({ editor }: { editor: Editor }) {

@@ -31,22 +31,31 @@ export class Editor {
     return summaries.value.get(this.name)?.suggestion?.spans ?? [];
   }
 
+  /** What an edit starts from: the labels, or while there are none, the suggestion, which the edit then accepts. */
+  get draft(): Span[] {
+    return this.spans.length > 0 ? this.spans : this.suggested;
+  }
+
   /** The segment under the cursor, or the unlabelled stretch. */
   get stretch(): Span {
-    return edits.stretchAt(this.spans, this.here, this.range);
+    return edits.stretchAt(this.draft, this.here, this.range);
   }
 
   /** From the cursor to the next boundary. Without a label, it asks for one. */
   labelFromCursor(label?: string, isNaming = false): void {
     const { here, range } = this;
     const title = isNaming ? `Name sub-task ${labels.value.length + 1}` : `Label from ${here.toFixed(2)} s`;
-    this.withLabel(label, { title, isNaming }, (spans, name) => edits.labelFrom(spans, here, name, range));
+    // A first label at the very start begins afresh, whatever is suggested.
+    const isAfresh = here === range[0] && this.spans.length === 0;
+    this.withLabel(label, { title, isNaming }, (spans, name) =>
+      edits.labelFrom(isAfresh ? [] : spans, here, name, range),
+    );
   }
 
   relabel(label?: string): void {
     const { stretch } = this;
     this.withLabel(label, { title: "Label this segment" }, (spans, name) =>
-      edits.paint(spans, { ...stretch, label: name }),
+      edits.relabel(spans, { ...stretch, label: name }),
     );
   }
 
@@ -60,7 +69,7 @@ export class Editor {
 
   /** The nearest boundary comes to the cursor. The recording's own ends stay. */
   pullBoundary(): void {
-    const inner = edits.boundariesOf(this.spans).filter((time) => time > this.range[0] && time < this.lastTime);
+    const inner = edits.boundariesOf(this.draft).filter((time) => time > this.range[0] && time < this.lastTime);
     const from = nearest(inner, this.here);
     if (from !== undefined) this.change((spans) => edits.moveBoundary(spans, from, this.here));
   }
@@ -76,11 +85,7 @@ export class Editor {
 
   jump(direction: 1 | -1): void {
     const now = this.viewport.cursor.value;
-    const stops = [
-      this.range[0],
-      ...edits.boundariesOf(this.spans.length > 0 ? this.spans : this.suggested),
-      this.range[1],
-    ];
+    const stops = [this.range[0], ...edits.boundariesOf(this.draft), this.range[1]];
     this.viewport.pin((direction > 0 ? stops.find((time) => time > now) : stops.findLast((time) => time < now)) ?? now);
   }
 
@@ -88,18 +93,19 @@ export class Editor {
     this.viewport.pin(this.times[lastAtOrBefore(this.times, this.here) + by] ?? this.viewport.cursor.value);
   }
 
-  /** With no labels yet, a suggestion's boundaries can be dragged, which accepts it. */
   handleAt(time: number, reach: number): Handle | undefined {
     const base = spansOf(this.name).length > 0 ? spansOf(this.name) : this.suggested;
     const from = nearest(edits.boundariesOf(base), time);
-    if (from === undefined || Math.abs(from - time) > reach) return undefined;
+    // The middle of a narrow segment must stay within the pointer's reach.
+    const { start, end } = edits.stretchAt(base, time, this.range);
+    if (from === undefined || Math.abs(from - time) > Math.min(reach, (end - start) / 4)) return undefined;
     return {
       time: from,
       move: (to) => (this.dragged.value = edits.moveBoundary(base, from, to >= this.range[1] ? to : this.snap(to))),
       drop: () => {
         const after = this.spans;
         this.dragged.value = undefined;
-        this.change((spans) => (spans.length > 0 ? edits.merge(base, after, spans).spans : after));
+        this.change((spans) => edits.merge(base, after, spans).spans);
       },
     };
   }
@@ -114,7 +120,7 @@ export class Editor {
 
   private get here(): number {
     const time = this.viewport.cursor.value;
-    return time === this.range[0] || this.spans.some(({ start }) => start === time) ? time : this.snap(time);
+    return time === this.range[0] || this.draft.some(({ start }) => start === time) ? time : this.snap(time);
   }
 
   private snap(time: number): number {
@@ -124,7 +130,7 @@ export class Editor {
 
   private change(how: (spans: Span[]) => Span[]): void {
     keepLabels();
-    edit([this.name], how);
+    edit([this.name], (spans) => how(spans.length > 0 ? spans : this.suggested));
   }
 
   private withLabel(

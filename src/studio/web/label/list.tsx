@@ -5,7 +5,7 @@ import type { Summary } from "../../protocol.ts";
 import { keepFocus } from "../parts/controls.tsx";
 import { useSize } from "../parts/hooks.ts";
 import { Sketch } from "../parts/sketch.tsx";
-import { status } from "../state/folder.ts";
+import { preferences, status } from "../state/folder.ts";
 import { spansOf } from "../state/outbox.ts";
 import { chosen, go } from "../state/route.ts";
 import { drawSpans } from "../timeline/lanes.tsx";
@@ -75,6 +75,7 @@ function Entry({ summary }: { summary: Summary }) {
       <small>
         {state}
         {state === "suggested" && suggestion?.hasAlarm && <TriangleAlert size={12} aria-label="alarm" />}
+        {preferences.value.untrusted.includes(name) && " · not learned from"}
         {remark && ` · ${remark}`}
       </small>
       <span class="strip">

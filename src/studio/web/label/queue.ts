@@ -13,27 +13,27 @@ export function stateOf({ name, error, suggestion }: Summary): State {
   return spansOf(name).length > 0 ? "confirmed" : suggestion ? "suggested" : "unlabelled";
 }
 
-/** The open recording keeps the place that it had, so that the list does not move under an edit. */
-const wasConfirmed = computed(() => {
-  const name = chosen.value;
-  return { name, isSo: untracked(() => (summaries.value.has(name) ? spansOf(name).length > 0 : undefined)) };
-});
+/** A recording keeps its place until it gets a new suggestion, so that the list does not move under an edit. */
+const places = new Map<string, { key: string; rank: number; urgency: number }>();
+
+function placeOf(summary: Summary) {
+  const { name, suggestion, error } = summary;
+  const [key, state] = [`${suggestion?.id} ${error}`, untracked(() => stateOf(summary))];
+  const held = places.get(name);
+  const urgency = state === "suggested" ? (suggestion?.priority ?? 0) : 0;
+  const place = held?.key === key ? held : { key, rank: STATES.indexOf(state), urgency };
+  places.set(name, place);
+  return place;
+}
 
 const byName = new Intl.Collator("en", { numeric: true }).compare;
 
-export const queue = computed(() => {
-  const { name, isSo } = wasConfirmed.value;
-  const ranked = [...summaries.value.values()].map((summary) => {
-    const now = stateOf(summary);
-    const isHeld = summary.name === name && isSo === false && now === "confirmed";
-    const state = isHeld ? (summary.suggestion ? "suggested" : "unlabelled") : now;
-    const urgency = state === "suggested" ? (summary.suggestion?.priority ?? 0) : 0;
-    return { summary, rank: STATES.indexOf(state), urgency };
-  });
-  return ranked
+export const queue = computed(() =>
+  [...summaries.value.values()]
+    .map((summary) => ({ summary, ...placeOf(summary) }))
     .sort((a, b) => a.rank - b.rank || b.urgency - a.urgency || byName(a.summary.name, b.summary.name))
-    .map(({ summary }) => summary);
-});
+    .map(({ summary }) => summary),
+);
 
 export function step(by: number): void {
   const next = queue.value[queue.value.findIndex(({ name }) => name === chosen.value) + by];

@@ -118,7 +118,7 @@ export function Dialog(props: { title: string; onClose: () => void; isWide?: boo
       class={props.isWide ? "wide" : ""}
       aria-label={props.title}
       closedby="any"
-      onClose={props.onClose}
+      onCancel={props.onClose}
     >
       <header>
         <h2>{props.title}</h2>

@@ -11,7 +11,7 @@ export const silence = signal<string>();
 
 const unsentPreferences = signal<Partial<Preferences>>({});
 const preferencesText = computed(() =>
-  JSON.stringify({ labels: [], hidden: [], ...status.value?.preferences, ...unsentPreferences.value }),
+  JSON.stringify({ labels: [], hidden: [], untrusted: [], ...status.value?.preferences, ...unsentPreferences.value }),
 );
 /** By way of their text, so that a poll which changes nothing redraws nothing. */
 export const preferences = computed<Preferences>(() => JSON.parse(preferencesText.value));

@@ -81,7 +81,7 @@ export function Lane(props: LaneProps) {
       <div class="row-name">{props.name}</div>
       <div class="track">
         <Spans {...props} />
-        {props.children && <p class="hint">{props.children}</p>}
+        {props.children}
       </div>
     </div>
   );
