@@ -14,7 +14,7 @@ export { type EvaluatedRun, type EvaluateOptions, type Evaluation, evaluate } fr
 export type { Alarm } from "./segmentation/guard/guard.ts";
 export type { Scores } from "./segmentation/metrics.ts";
 export type { Place, TaskModel } from "./segmentation/model.ts";
-export { Monitor, type MonitorStatus } from "./segmentation/monitor.ts";
+export { Monitor, type MonitorEvent, type MonitorOptions, type MonitorStatus } from "./segmentation/monitor.ts";
 export { type Review, review } from "./segmentation/review.ts";
 export { type Segmentation, type SegmentOptions, segment } from "./segmentation/segment.ts";
 export type { Preset, Topology } from "./segmentation/settings.ts";

@@ -1,60 +1,56 @@
 import { DockhandError } from "../errors.ts";
-import { createMatrix } from "../numeric/matrix.ts";
+import { extent } from "../numeric/statistics.ts";
 import { channelKey } from "../recording/names.ts";
-import { calibrate } from "./confidence.ts";
-import { scorerOf } from "./emissions.ts";
-import { createFeatureStream } from "./features.ts";
-import { Follower } from "./follower.ts";
-import { Framer, presentMeans } from "./frames.ts";
-import { type Alarm, type GuardReading, worseOf } from "./guard/guard.ts";
-import { watchEnvelopes, watchLikelihood } from "./guard/watch.ts";
+import type { Alarm } from "./guard/guard.ts";
 import type { TaskModel } from "./model.ts";
+import { Restarter } from "./restart.ts";
+import { type MonitorStatus, Run } from "./run.ts";
 
-export interface MonitorStatus {
-  label: string;
-  confidence: number;
-  /** 1 is a perfect fit, and an alarm begins below 0. */
-  guard: number;
-  alarm?: Alarm;
+export type { MonitorStatus };
+
+export interface MonitorEvent extends MonitorStatus {
+  event: "subtask" | "alarm" | "clear" | "restart";
+  time: number;
 }
+
+/** The callbacks are called before `push` returns: for an alarm first, so that a stop waits for nothing. */
+export interface MonitorOptions {
+  /** Called with the first sub-task, and with each change. */
+  onSubtask?: (event: MonitorEvent) => void;
+  onAlarm?: (event: MonitorEvent & { alarm: Alarm }) => void;
+  /** Called with those, with the end of each alarm, and with each fresh start. */
+  onEvent?: (event: MonitorEvent) => void;
+  /** Start afresh, with no alarm, when a finished task begins again. */
+  repeats?: boolean;
+}
+
+const UNBEGUN: MonitorStatus = Object.freeze({ label: "", confidence: 0, guard: 1, alarm: undefined });
 
 /** Follows a live signal in constant memory. It gives what `segment` with `live` gives for the same samples. */
 export class Monitor {
   /** The order in which `push` takes an array of values. */
   readonly channels: string[];
-  private readonly model: TaskModel;
-  private readonly framers: Framer[];
+  readonly model: TaskModel;
+  /** The label is "" until there has been a sample. */
+  status = UNBEGUN;
+  private readonly options: MonitorOptions;
   private readonly columns: Map<string, number>;
-  private verdict = { label: 0, probability: 0 };
-  private reading: GuardReading = { value: 1 };
-  private readingTime = Number.NaN;
+  private readonly bridgeSeconds: number;
+  private run: Run;
+  private restarter?: Restarter;
+  private found = UNBEGUN;
+  private interruption?: Alarm;
   private time = -Infinity;
+  private sampledAt = Number.NaN;
 
-  constructor(model: TaskModel) {
-    const { inputs, live, guard } = model;
+  constructor(model: TaskModel, options: MonitorOptions = {}) {
+    const { signals } = model.inputs;
     this.model = model;
-    this.channels = inputs.signals.map(({ name }) => name);
+    this.options = options;
+    this.channels = signals.map(({ name }) => name);
     this.columns = new Map(this.channels.map((name, c) => [channelKey(name), c]));
-
-    const values = new Float64Array(this.channels.length);
-    const features = createMatrix(1, live.emissions.machines.vectors.columns);
-    const describe = createFeatureStream(live.emissions.features, values.length);
-    const follower = new Follower(live, model.places, 0, (verdict) => {
-      this.verdict = verdict;
-    });
-    const watchGain = guard.kind === "likelihood" ? watchLikelihood(model, guard) : undefined;
-    this.framers = [
-      new Framer(inputs, model.frameSeconds, (frame) => {
-        presentMeans(frame, values);
-        describe(values, features.data);
-        const gain = follower.step(frame.time, scorerOf(live.emissions)(features));
-        if (watchGain) this.read(watchGain(gain, this.verdict.label, values));
-      }),
-    ];
-    if (guard.kind === "envelope") {
-      const watch = watchEnvelopes(model, guard);
-      this.framers.push(new Framer(inputs, guard.frameSeconds, (frame) => this.read(watch(frame))));
-    }
+    [this.bridgeSeconds] = extent(signals.map(({ bridgeSeconds }) => bridgeSeconds));
+    this.run = this.begin();
   }
 
   /**
@@ -69,19 +65,56 @@ export class Monitor {
       );
     }
     const row = this.rowOf(values);
+    const hasSample = Array.prototype.some.call(row, Number.isFinite);
     this.time = timeSeconds;
-    for (const framer of this.framers) framer.push(timeSeconds, row);
-    return {
-      label: this.model.labels[this.verdict.label],
-      confidence: calibrate(this.model.live.calibration, this.verdict.probability),
-      guard: this.reading.value,
-      alarm: this.reading.alarm,
-    };
+    if (hasSample || Number.isNaN(this.sampledAt)) this.sampledAt = timeSeconds;
+    // A recording has no empty rows, so they must change nothing until they amount to a silence.
+    if (!hasSample && timeSeconds - this.sampledAt <= this.bridgeSeconds) return this.status;
+
+    this.found = this.run.push(timeSeconds, row);
+    const fresh = this.restarter?.take(timeSeconds, row, this.run, this.found);
+    if (fresh) [this.run, this.found] = [fresh.run, fresh.status];
+    return this.announce(timeSeconds, fresh !== undefined);
   }
 
-  private read(reading: GuardReading): void {
-    this.reading = this.readingTime === this.time ? worseOf(this.reading, reading) : reading;
-    this.readingTime = this.time;
+  /** Forgets the run so far. The next sample may have any time. */
+  reset(): void {
+    const { time } = this;
+    this.run = this.begin();
+    [this.found, this.time, this.sampledAt] = [UNBEGUN, -Infinity, Number.NaN];
+    if (time > -Infinity) this.announce(time, true);
+  }
+
+  /** Raises an alarm for a cause that the samples cannot show, such as a dead link. Without one, it withdraws that. */
+  interrupt(timeSeconds: number, cause?: Pick<Alarm, "message" | "channel">): void {
+    this.interruption = cause && (this.interruption ?? { kind: "lost", label: this.status.label, ...cause });
+    this.announce(timeSeconds, false);
+  }
+
+  private begin(): Run {
+    if (this.options.repeats) this.restarter = new Restarter(this.model);
+    return new Run(this.model);
+  }
+
+  private announce(time: number, isFresh: boolean): MonitorStatus {
+    const { found, interruption, status: before } = this;
+    const { onEvent, onAlarm, onSubtask } = this.options;
+    const status = interruption ? { ...found, guard: -1, alarm: interruption } : found;
+    const { alarm, label } = status;
+    this.status = status;
+    if (alarm && !before.alarm) {
+      const event = { ...status, event: "alarm" as const, time, alarm };
+      onAlarm?.(event);
+      onEvent?.(event);
+    }
+    if (isFresh) onEvent?.({ ...status, event: "restart", time });
+    if (before.alarm && !alarm) onEvent?.({ ...status, event: "clear", time });
+    if (label && (isFresh || label !== before.label)) {
+      const event = { ...status, event: "subtask" as const, time };
+      onSubtask?.(event);
+      onEvent?.(event);
+    }
+    return status;
   }
 
   private rowOf(values: Record<string, number> | ArrayLike<number>): ArrayLike<number> {

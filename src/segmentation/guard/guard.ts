@@ -17,6 +17,8 @@ export interface GuardReading {
   value: number;
   /** One and the same object for as long as it lasts. */
   alarm?: Alarm;
+  /** The run is in a step that no demonstration went on from. The paper's guard cannot tell. */
+  isAtEnd?: boolean;
 }
 
 const CLEARS_ABOVE = 0.25;
@@ -38,5 +40,5 @@ export function createAlarmLatch(calmFrames: number): (value: number, explain: (
 
 /** One row can complete many frames, as after a silence. It then shows the worst of them. */
 export function worseOf(a: GuardReading, b: GuardReading): GuardReading {
-  return { value: Math.min(a.value, b.value), alarm: a.alarm ?? b.alarm };
+  return { value: Math.min(a.value, b.value), alarm: a.alarm ?? b.alarm, isAtEnd: b.isAtEnd };
 }

@@ -35,6 +35,7 @@ export function watchEnvelopes(model: TaskModel, guard: EnvelopeGuard): (frame: 
       );
     });
     if (reading.alarm) tracker.forgetPeaks();
+    reading.isAtEnd = guard.steps[guard.stages[tracker.stage]].next.length === 0;
     return reading;
   };
 }
