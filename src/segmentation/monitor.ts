@@ -24,7 +24,7 @@ export interface MonitorOptions {
   repeats?: boolean;
 }
 
-const UNBEGUN: MonitorStatus = Object.freeze({ label: "", confidence: 0, guard: 1, alarm: undefined });
+const WARMING_FRAMES = 50;
 
 /** Follows a live signal in constant memory. It gives what `segment` with `live` gives for the same samples. */
 export class Monitor {
@@ -32,13 +32,12 @@ export class Monitor {
   readonly channels: string[];
   readonly model: TaskModel;
   /** The label is "" until there has been a sample. */
-  status = UNBEGUN;
+  status: MonitorStatus;
   private readonly options: MonitorOptions;
   private readonly columns: Map<string, number>;
   private readonly bridgeSeconds: number;
   private run: Run;
   private restarter?: Restarter;
-  private found = UNBEGUN;
   private interruption?: Alarm;
   private time = -Infinity;
   private sampledAt = Number.NaN;
@@ -50,7 +49,11 @@ export class Monitor {
     this.channels = signals.map(({ name }) => name);
     this.columns = new Map(this.channels.map((name, c) => [channelKey(name), c]));
     [this.bridgeSeconds] = extent(signals.map(({ bridgeSeconds }) => bridgeSeconds));
+    // The first frames load and compile the code, which no real sample should have to wait for.
+    const [rehearsal, centres] = [new Run(model), signals.map(({ centre }) => centre)];
+    for (let frame = 0; frame < WARMING_FRAMES; frame++) rehearsal.push(frame * model.frameSeconds, centres);
     this.run = this.begin();
+    this.status = this.run.status;
   }
 
   /**
@@ -71,9 +74,9 @@ export class Monitor {
     // A recording has no empty rows, so they must change nothing until they amount to a silence.
     if (!hasSample && timeSeconds - this.sampledAt <= this.bridgeSeconds) return this.status;
 
-    this.found = this.run.push(timeSeconds, row);
-    const fresh = this.restarter?.take(timeSeconds, row, this.run, this.found);
-    if (fresh) [this.run, this.found] = [fresh.run, fresh.status];
+    this.run.push(timeSeconds, row);
+    const fresh = this.restarter?.take(timeSeconds, row, this.run);
+    this.run = fresh ?? this.run;
     return this.announce(timeSeconds, fresh !== undefined);
   }
 
@@ -81,7 +84,7 @@ export class Monitor {
   reset(): void {
     const { time } = this;
     this.run = this.begin();
-    [this.found, this.time, this.sampledAt] = [UNBEGUN, -Infinity, Number.NaN];
+    [this.time, this.sampledAt] = [-Infinity, Number.NaN];
     if (time > -Infinity) this.announce(time, true);
   }
 
@@ -97,9 +100,9 @@ export class Monitor {
   }
 
   private announce(time: number, isFresh: boolean): MonitorStatus {
-    const { found, interruption, status: before } = this;
+    const { run, interruption, status: before } = this;
     const { onEvent, onAlarm, onSubtask } = this.options;
-    const status = interruption ? { ...found, guard: -1, alarm: interruption } : found;
+    const status = interruption ? { ...run.status, guard: -1, alarm: interruption } : run.status;
     const { alarm, label } = status;
     this.status = status;
     if (alarm && !before.alarm) {

@@ -1,55 +1,60 @@
 /**
- * Tells a task that has begun again from one that has gone wrong. It is asked only when the guard objects to what
- * follows a finished run, so until then a monitor gives just what `segment` gives.
+ * Tells a task that has begun again from one that has gone wrong. Once a run has finished, a few new ones are begun
+ * beside it, one after another. If the guard objects to the old run and not to one of these, that one takes over.
+ * Until then a monitor gives just what `segment` gives.
  */
 import type { TaskModel } from "./model.ts";
-import { type MonitorStatus, Run } from "./run.ts";
+import { Run } from "./run.ts";
 
-/** How long ago the new run may have begun, in typical sub-tasks. The guard needs the last of these to judge by. */
-const LOOKBACKS = [1.5, 1, 0.7, 0.5, 0.35, 0.25];
+/** In typical sub-tasks: how far apart the new runs begin, and how long the guard needs to judge one by. */
+const SPACING = 0.25;
+const LEAST_AGE = 0.15;
+const MOST_CANDIDATES = 3;
 /** A new run must fit well, not just escape an alarm. */
 const LEAST_GUARD = 0.25;
-const MOST_ROWS = 100_000;
 
 export class Restarter {
   private readonly model: TaskModel;
   private readonly typicalSeconds: number;
-  private readonly rows: { time: number; values: Float64Array }[] = [];
+  private readonly periodSeconds: number;
+  private readonly previous: { time: number; values: Float64Array };
+  private candidates: Run[] = [];
   private endSeenAt = -Infinity;
 
   constructor(model: TaskModel) {
+    const { live, guard, frameSeconds, inputs } = model;
+    this.periodSeconds = guard.kind === "envelope" ? guard.frameSeconds : frameSeconds;
     this.model = model;
-    this.typicalSeconds = model.live.emissions.features.typicalFrames * model.frameSeconds;
+    this.typicalSeconds = live.emissions.features.typicalFrames * frameSeconds;
+    this.previous = { time: Number.NaN, values: new Float64Array(inputs.signals.length) };
   }
 
-  /** Takes each row with what `run` made of it. Gives a new run, brought up to this row, if that explains an alarm away. */
-  take(time: number, values: ArrayLike<number>, run: Run, { alarm }: MonitorStatus) {
-    const { rows, typicalSeconds } = this;
+  /** Takes each row after `run` has. Gives the run that should take over, if one should. */
+  take(time: number, values: ArrayLike<number>, run: Run): Run | undefined {
+    const { previous } = this;
+    const { alarm } = run.status;
     if (run.isAtEnd && !alarm) this.endSeenAt = time;
-    if (time - this.endSeenAt > typicalSeconds) {
-      rows.length = 0;
+    if (time - this.endSeenAt > this.typicalSeconds) {
+      this.candidates.length = 0;
+      previous.time = Number.NaN;
       return undefined;
     }
-    rows.push({ time, values: Float64Array.from(values) });
-    const reach = LOOKBACKS[0] * typicalSeconds;
-    if (time - rows[0].time > 2 * reach || rows.length > MOST_ROWS) rows.splice(0, rows.length >> 1);
-    if (!alarm) return undefined;
+    // One that begins just before a frame of the old run's guard has seen the same samples when that guard objects.
+    const frameAt = (at: number) => Math.floor((at - run.startTime) / this.periodSeconds);
+    const ageOf = (candidate?: Run) => (time - (candidate?.startTime ?? -Infinity)) / this.typicalSeconds;
+    if (!alarm && frameAt(time) > frameAt(previous.time) && ageOf(this.candidates.at(-1)) > SPACING) {
+      const candidate = new Run(this.model);
+      candidate.push(previous.time, previous.values);
+      this.candidates = [...this.candidates.slice(1 - MOST_CANDIDATES), candidate];
+    }
+    previous.time = time;
+    previous.values.set(values);
+    const fits = (candidate: Run) => candidate.push(time, values).guard >= LEAST_GUARD;
+    if (!alarm) {
+      this.candidates = this.candidates.filter(fits);
+      return undefined;
+    }
     this.endSeenAt = -Infinity;
-    for (const lookback of LOOKBACKS) {
-      const fresh = this.replay(time - lookback * typicalSeconds);
-      if (fresh) return fresh;
-    }
-    return undefined;
-  }
-
-  private replay(since: number): { run: Run; status: MonitorStatus } | undefined {
-    if (this.rows[0].time > since) return undefined;
-    const run = new Run(this.model);
-    let status: MonitorStatus | undefined;
-    for (const { time, values } of this.rows.slice(this.rows.findLastIndex(({ time }) => time <= since))) {
-      status = run.push(time, values);
-      if (status.guard < LEAST_GUARD) return undefined;
-    }
-    return status && { run, status };
+    return this.candidates.find((candidate) => ageOf(candidate) >= LEAST_AGE && fits(candidate));
   }
 }

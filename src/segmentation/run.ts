@@ -18,6 +18,8 @@ export interface MonitorStatus {
 
 /** One run of the task, followed from its first sample in constant memory. */
 export class Run {
+  status: MonitorStatus = { label: "", confidence: 0, guard: 1, alarm: undefined };
+  startTime = Number.NaN;
   private readonly model: TaskModel;
   private readonly framers: Framer[];
   private verdict = { label: 0, probability: 0 };
@@ -56,14 +58,16 @@ export class Run {
   }
 
   push(timeSeconds: number, row: ArrayLike<number>): MonitorStatus {
+    if (Number.isNaN(this.startTime)) this.startTime = timeSeconds;
     this.time = timeSeconds;
     for (const framer of this.framers) framer.push(timeSeconds, row);
-    return {
+    this.status = {
       label: this.model.labels[this.verdict.label],
       confidence: calibrate(this.model.live.calibration, this.verdict.probability),
       guard: this.reading.value,
       alarm: this.reading.alarm,
     };
+    return this.status;
   }
 
   private read(reading: GuardReading): void {

@@ -17,6 +17,19 @@ const TAP_Y = 0.06;
 const SEATED = PEG_TOUCHES + HOLE_DEPTH;
 const FELT_NEWTONS = 1.5;
 
+export const JAM_NEWTONS = 150;
+
+/** Clear of the board, with the peg in hand. */
+export function drawStart(random: Random): Controls {
+  const jaw = -random.uniform(0.007, 0.009);
+  return { x: 0, y: random.uniform(0.08, 0.12), z: 0, twist: 0, jaw, clamp: 0 };
+}
+
+/** The hand's x at which the hole seizes the peg. */
+export function drawJamDepth(random: Random): number {
+  return PEG_TOUCHES + random.uniform(0.014, 0.022);
+}
+
 export class Operator {
   readonly controls: Controls;
   subTask: SubTask = "move";
@@ -31,8 +44,8 @@ export class Operator {
     this.random = random;
     this.pace = random.uniform(0.7, 1.4);
     this.vigour = random.uniform(0.8, 1.25);
-    this.squeeze = -random.uniform(0.007, 0.009);
-    this.controls = { x: 0, y: random.uniform(0.08, 0.12), z: 0, twist: 0, jaw: this.squeeze, clamp: 0 };
+    this.controls = drawStart(random);
+    this.squeeze = this.controls.jaw;
   }
 
   /** After a mishap the operator pushes harder, gives up, and the run ends. */
@@ -71,12 +84,12 @@ export class Operator {
 
   private *insert(mishap?: Mishap): Action {
     const [speed, force] = [this.vary(0.018), this.vigour * this.random.uniform(14, 18)];
-    const [twisting, jamsAt] = [this.vary(0.25), PEG_TOUCHES + this.random.uniform(0.014, 0.022)];
+    const [twisting, jamsAt] = [this.vary(0.25), drawJamDepth(this.random)];
     yield* this.push(speed, ({ fx }) => fx > FELT_NEWTONS);
     this.subTask = "insert";
     if (mishap === "jam") {
       yield* this.push(speed, () => this.controls.x > jamsAt, twisting);
-      this.controls.clamp = 150;
+      this.controls.clamp = JAM_NEWTONS;
     }
     if (mishap) {
       this.isInTrouble = true;
