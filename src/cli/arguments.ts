@@ -20,3 +20,16 @@ export const rosOption = () =>
   new Option("--ros <url>", "ws://HOST:9090 for rosbridge (ROS 2 or 1), or http://HOST:11311 for a ROS 1 master");
 
 export const seedArgument = wholeNumber(0, 2 ** 32 - 1);
+
+export function list(text: string, earlier: string[] = []): string[] {
+  const items = text.split(",").map((item) => item.trim());
+  if (items.includes("")) throw new InvalidArgumentError("It must be names with commas between them.");
+  return [...earlier, ...items];
+}
+
+export function renames(text: string, earlier: Record<string, string> = {}): Record<string, string> {
+  const pairs = list(text).map((pair) => pair.split("=").map((name) => name.trim()));
+  if (pairs.some((pair) => pair.length !== 2 || pair.includes("")))
+    throw new InvalidArgumentError("It must be OLD=NEW.");
+  return { ...earlier, ...Object.fromEntries(pairs) };
+}

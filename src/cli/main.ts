@@ -4,6 +4,7 @@ import { Command, CommanderError } from "commander";
 import { DockhandError } from "../errors.ts";
 import { seedArgument, wholeNumber } from "./arguments.ts";
 import { addDockCommands } from "./dock/index.ts";
+import { addMonitorCommand } from "./monitor/index.ts";
 import { addSegmentationCommands, withReading } from "./segmentation/index.ts";
 import { note } from "./terminal.ts";
 
@@ -17,6 +18,7 @@ program
   .option("--seed <number>", "decides the operators and the office", seedArgument, 1)
   .action(async (options) => (await import("./demo.ts")).demo(options));
 addSegmentationCommands(program);
+addMonitorCommand(program);
 addDockCommands(program);
 withReading(
   program

@@ -25,9 +25,15 @@ export const showProgress: OnProgress = (stage, done, total) => {
   lastShown = performance.now();
   if (!stderr.isTTY) return note(`${stage}: ${done} of ${total}`);
   const bar = "█".repeat(Math.round((BAR_WIDTH * done) / total)).padEnd(BAR_WIDTH, "░");
-  stderr.write(CLEAR_LINE + `${bar} ${done}/${total} ${stage}`.slice(0, (stderr.columns || 80) - 1));
-  barIsShown = true;
+  showStatus(`${bar} ${done}/${total} ${stage}`);
 };
+
+/** A line on a terminal that the next one replaces. */
+export function showStatus(text: string): void {
+  if (!stderr.isTTY) return;
+  stderr.write(CLEAR_LINE + text.slice(0, (stderr.columns || 80) - 1));
+  barIsShown = true;
+}
 
 function clearBar(): void {
   if (barIsShown) stderr.write(CLEAR_LINE);

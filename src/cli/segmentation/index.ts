@@ -1,23 +1,10 @@
-import { type Command, InvalidArgumentError, Option } from "commander";
+import { type Command, Option } from "commander";
 import { EXPORT_FORMATS } from "../../formats/export-formats.ts";
 import { PRESETS, TOPOLOGIES } from "../../segmentation/settings.ts";
 import { PEG_FAULTS } from "../../simulation/peg/faults.ts";
-import { numberArgument, seedArgument, wholeNumber } from "../arguments.ts";
+import { list, numberArgument, renames, seedArgument, wholeNumber } from "../arguments.ts";
 
 const PATHS = "ROS logs, LeRobot data sets, HDF5, Parquet or tables, or folders of them";
-
-function list(text: string, earlier: string[] = []): string[] {
-  const items = text.split(",").map((item) => item.trim());
-  if (items.includes("")) throw new InvalidArgumentError("It must be names with commas between them.");
-  return [...earlier, ...items];
-}
-
-function renames(text: string, earlier: Record<string, string> = {}): Record<string, string> {
-  const pairs = list(text).map((pair) => pair.split("=").map((name) => name.trim()));
-  if (pairs.some((pair) => pair.length !== 2 || pair.includes("")))
-    throw new InvalidArgumentError("It must be OLD=NEW.");
-  return { ...earlier, ...Object.fromEntries(pairs) };
-}
 
 export function withReading(command: Command): Command {
   return command

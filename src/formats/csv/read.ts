@@ -30,7 +30,7 @@ function isProse(text: string): boolean {
   return end.replace(/\D/g, "").length < end.replace(/\s/g, "").length / 4;
 }
 
-function readSheet(
+export function readSheet(
   { width, mostRows, mark, header, units, forEachRow }: Table,
   path: string,
   options: ReadOptions,

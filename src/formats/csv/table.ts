@@ -25,6 +25,8 @@ export interface Table {
   mark: DecimalMark;
   /** Visits each row of data, passing over empty rows and comments. */
   forEachRow(visit: Visit): void;
+  /** The next lines of a stream, as a table of the same layout. */
+  continued(text: string, rowsBefore: number): Table;
 }
 
 /** Nothing if the text holds no numbers. */
@@ -40,22 +42,23 @@ export function findTable(rawText: string, source: string): Table | undefined {
   const layout = findLayout(trials[choice]);
   if (!layout) return undefined;
 
-  const forEachRow = (visit: Visit) =>
-    parse(text, DELIMITERS[choice], (cells, row, hasBadQuote) => {
-      if (hasBadQuote)
-        throw new DockhandError("bad-recording", `${source}, row ${row}: a quotation mark is not closed.`);
-      if (row > layout.rowsAbove && cells.some(Boolean) && !isComment(cells)) visit(cells, row);
-    });
-  const mayUseCommas = DELIMITERS[choice] === "," ? /"[-\d.]*,\d/.test(text) : /\d,\d/.test(text);
-  let mostRows = 1;
-  for (let at = text.indexOf("\n"); at >= 0; at = text.indexOf("\n", at + 1)) mostRows++;
-  return {
-    ...layout,
-    delimiter: DELIMITERS[choice],
-    mostRows,
-    forEachRow,
-    mark: mayUseCommas ? findDecimalMark(forEachRow, source) : ".",
+  const delimiter = DELIMITERS[choice];
+  const tableOf = (part: string, rowsBefore: number, known?: DecimalMark): Table => {
+    const forEachRow = (visit: Visit) =>
+      parse(part, delimiter, (cells, place, hasBadQuote) => {
+        const row = rowsBefore + place;
+        if (hasBadQuote)
+          throw new DockhandError("bad-recording", `${source}, row ${row}: a quotation mark is not closed.`);
+        if (row > layout.rowsAbove && cells.some(Boolean) && !isComment(cells)) visit(cells, row);
+      });
+    const mayUseCommas = delimiter === "," ? /"[-\d.]*,\d/.test(part) : /\d,\d/.test(part);
+    const mark = known ?? (mayUseCommas ? findDecimalMark(forEachRow, source) : undefined);
+    let mostRows = 1;
+    for (let at = part.indexOf("\n"); at >= 0; at = part.indexOf("\n", at + 1)) mostRows++;
+    const continued = (more: string, before: number) => tableOf(more, before, mark);
+    return { ...layout, delimiter, mostRows, forEachRow, mark: mark ?? ".", continued };
   };
+  return tableOf(text, 0);
 }
 
 /** Commas and spaces also turn up inside cells, so another delimiter that every row has is the one. */
@@ -130,7 +133,7 @@ function findLayout(rows: string[][]) {
 }
 
 /** The first number that can be read in only one way decides. */
-function findDecimalMark(forEachRow: Table["forEachRow"], source: string): DecimalMark {
+function findDecimalMark(forEachRow: Table["forEachRow"], source: string): DecimalMark | undefined {
   let mark: DecimalMark | undefined;
   let doubt: string | undefined;
   forEachRow((cells, row) => {
@@ -141,7 +144,7 @@ function findDecimalMark(forEachRow: Table["forEachRow"], source: string): Decim
       else doubt ??= `row ${row}: "${cells[c]}" could be ${withPoint} or ${withComma}`;
     }
   });
-  if (mark || !doubt) return mark ?? ".";
+  if (mark || !doubt) return mark;
   throw new DockhandError(
     "bad-recording",
     `${source}, ${doubt}. Save it with decimal points and no thousands separators.`,

@@ -4,7 +4,7 @@ import { explain, readText } from "../files.ts";
 import { createFlattener } from "../messages/fields.ts";
 import type { Reader } from "../reader.ts";
 import { partsOfSheet } from "./parts.ts";
-import { createSheetBuilder } from "./sheet.ts";
+import { createSheetBuilder, type Sheet } from "./sheet.ts";
 
 /** Python writes NaN, which JSON lacks, and a stamp in nanoseconds has more digits than JSON.parse keeps. */
 const AWKWARD = /NaN|Infinity|[^\d.]\d{16}/;
@@ -15,14 +15,18 @@ export const read: Reader = async (source, options) => {
     .split(/\r\n?|\n/)
     .flatMap((text, i) => (text.trim() ? [{ text: text.trimEnd().replace(/,$/, ""), number: i + 1 }] : []));
   const cutOff = lines.length > 1 && !isWhole(lines[lines.length - 1].text) ? lines.pop() : undefined;
-  const { set, finish } = createSheetBuilder(lines.length, source.path);
+  const repairs = cutOff ? [`last row left out: line ${cutOff.number} is cut off`] : [];
+  return partsOfSheet({ ...sheetOfLines(lines, source.path), repairs }, source, options);
+};
+
+export function sheetOfLines(lines: { text: string; number: number }[], path: string): Sheet {
+  const { set, finish } = createSheetBuilder(lines.length, path);
   const flatten = createFlattener("");
   for (const [row, { text, number }] of lines.entries()) {
-    flatten(parseLine(text, `${source.path}, line ${number}`), (name, value) => set(row, name, value));
+    flatten(parseLine(text, `${path}, line ${number}`), (name, value) => set(row, name, value));
   }
-  const repairs = cutOff ? [`last row left out: line ${cutOff.number} is cut off`] : [];
-  return partsOfSheet({ ...finish(), rows: lines.map(({ number }) => number), repairs }, source, options);
-};
+  return { ...finish(), rows: lines.map(({ number }) => number) };
+}
 
 function parseLine(line: string, place: string): unknown {
   const mend = (token: string, missing?: string, digits?: string) =>
@@ -34,7 +38,7 @@ function parseLine(line: string, place: string): unknown {
   }
 }
 
-function isWhole(line: string): boolean {
+export function isWhole(line: string): boolean {
   try {
     return parseLine(line, "") !== undefined;
   } catch {

@@ -54,14 +54,21 @@ export function findTimeColumns({ columns, hasNames }: Sheet, source: string, op
   return isUnitAlone || rises || MOMENT.test(texts[0] ?? "") ? [columns[0]] : [];
 }
 
-export function readTimes([column, fine]: Column[], { rows }: Sheet, source: string, option?: string): Timing {
+/** `known` is the clock of the earlier rows of a stream. */
+export function readTimes(
+  [column, fine]: Column[],
+  { rows }: Sheet,
+  source: string,
+  option?: string,
+  known?: Clock,
+): Timing {
   const cellAt = (i: number) =>
     fine && column.numbers[i] + fine.numbers[i] >= 0
       ? `${column.numbers[i]}.${String(fine.numbers[i]).padStart(9, "0")}`
       : cellOf(column, i);
   const hints = [splitTimeOption(option).unit, ROSTOPIC_TIME.test(column.name) ? "ns" : column.name, column.unit ?? ""];
   const first = column.numbers.findIndex((_, i) => /[1-9]/.test(cellAt(i)));
-  const clock = clockOf(first < 0 ? "0" : cellAt(first), hints.map(unitNamedIn).find(Boolean));
+  const clock = known ?? clockOf(first < 0 ? "0" : cellAt(first), hints.map(unitNamedIn).find(Boolean));
   const isPlain = !fine && clock.originNanoseconds === 0n && clock.unit !== "iso";
   const scale = unitsPerSecond(clock.unit);
   const times = column.numbers.map((number, i) => {
