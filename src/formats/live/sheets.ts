@@ -44,7 +44,7 @@ export async function* sheetsOf(
     return sheet;
   }
 
-  function* take(lines: string[], mayWait: boolean, mayBeCut = false): Generator<Sheet> {
+  function* take(lines: string[], mayWait: boolean, mayBeCut = false, isRetry = false): Generator<Sheet> {
     held = held.concat(lines);
     const first = held.find((line) => line.trim());
     if (first === undefined) return;
@@ -54,8 +54,7 @@ export async function* sheetsOf(
       sheet = read(held, mayWait && held.length < MOST_UNDECIDED, mayBeCut);
     } catch (error) {
       // What came before a bad line counts, however the stream was cut into chunks.
-      const singles = lines.length > 1 ? held.splice(-lines.length) : [];
-      for (const line of singles) yield* take([line], true);
+      for (const line of isRetry ? [] : held.splice(0)) yield* take([line], true, false, true);
       throw error;
     }
     if (!sheet) return;
