@@ -118,7 +118,11 @@ export class Trainer {
   private async suggest(modelPath: string, items: Item[], signal: AbortSignal): Promise<void> {
     const { workers, catalogue } = this;
     this.task = { ...(await workers.run("describe", modelPath, { signal })), notes: this.notebook.notes };
-    const queue = items.toSorted((a, b) => Math.sign(a.summary.spans.length) - Math.sign(b.summary.spans.length));
+    // The unlabelled come first, and the short before the long.
+    const queue = items.toSorted(
+      ({ summary: a }, { summary: b }) =>
+        Math.sign(a.spans.length) - Math.sign(b.spans.length) || a.range[1] - a.range[0] - (b.range[1] - b.range[0]),
+    );
     for (const [done, item] of queue.entries()) {
       this.show(signal, { stage: "Suggesting", done, total: queue.length });
       try {

@@ -2,7 +2,7 @@ import { Circle, CircleAlert, CircleCheck, CircleDashed, TriangleAlert } from "l
 import { useEffect, useState } from "preact/hooks";
 import { range, sum } from "../../../numeric/statistics.ts";
 import type { Summary } from "../../protocol.ts";
-import { keepFocus } from "../parts/controls.tsx";
+import { Ending, keepFocus } from "../parts/controls.tsx";
 import { useSize } from "../parts/hooks.ts";
 import { Sketch } from "../parts/sketch.tsx";
 import { preferences, status } from "../state/folder.ts";
@@ -70,7 +70,7 @@ function Entry({ summary }: { summary: Summary }) {
       onClick={() => go("label", name)}
     >
       <Icon size={15} />
-      <strong>{name}</strong>
+      <Ending text={name} />
       <span class="length">{error === undefined && duration(seconds)}</span>
       <small>
         {state}

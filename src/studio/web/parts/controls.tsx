@@ -145,3 +145,10 @@ export const Swatch = ({ colour }: { colour: string }) => <i class="swatch" styl
 
 export const counted = (count: number, noun: string) =>
   `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
+
+/** Loses its start if it is too long, since names mostly differ at their ends. */
+export const Ending = ({ text }: { text: string }) => (
+  <strong class="ending">
+    <bdi>{text}</bdi>
+  </strong>
+);

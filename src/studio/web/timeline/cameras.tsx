@@ -1,8 +1,10 @@
 /** The recording's cameras, kept in step with the cursor. */
 import { effect } from "@preact/signals";
+import { LoaderCircle, VideoOff } from "lucide-preact";
 import { useEffect, useRef, useState } from "preact/hooks";
 import { lastAtOrBefore } from "../../../recording/recording.ts";
 import type { Camera } from "../../protocol.ts";
+import { Blank } from "../parts/controls.tsx";
 import { useLoad } from "../parts/hooks.ts";
 import { ask, urlOf } from "../state/api.ts";
 import type { Viewport } from "./viewport.ts";
@@ -16,19 +18,28 @@ type Props<Kind> = Extract<Camera, { kind: Kind }> & {
 const NUDGE_SECONDS = 0.002;
 const MOST_DRIFT_SECONDS = 0.15;
 
+/** If the last recording had cameras, room is kept for the next one's. */
+let areExpected = false;
+
 export function Cameras({ name, viewport }: { name: string; viewport: Viewport }) {
-  const { value: cameras = [], error } = useLoad(name, (signal) =>
-    ask<Camera[]>("cameras", { query: { name }, signal }),
-  );
-  if (error)
-    return (
-      <aside class="cameras none">
-        <p>{error}</p>
+  const { value: cameras, error } = useLoad(name, (signal) => ask<Camera[]>("cameras", { query: { name }, signal }));
+  if (!cameras && !error)
+    return areExpected ? (
+      <aside class="cameras">
+        <Blank icon={LoaderCircle} title="Reading the cameras" />
       </aside>
-    );
-  if (cameras.length === 0) return null;
+    ) : null;
+  areExpected = cameras?.some(({ kind }) => kind !== "missing") ?? false;
+  if (!cameras || !areExpected) {
+    const why = error ?? cameras?.map((each) => "reason" in each && `${each.name}: ${each.reason}`).join("\n");
+    return why ? (
+      <aside class="cameras none" title={why}>
+        <VideoOff size={16} aria-label={why} />
+      </aside>
+    ) : null;
+  }
   return (
-    <aside class={`cameras ${cameras.every(({ kind }) => kind === "missing") ? "none" : ""}`} aria-label="Cameras">
+    <aside class="cameras" aria-label="Cameras">
       {cameras.map((each, camera) => (
         <div class="shot" key={each.name}>
           {each.kind === "video" && <Video {...each} viewport={viewport} query={{ name, camera }} />}

@@ -10,7 +10,9 @@ import type { Range, Viewport } from "./viewport.ts";
 /** "draft" is a suggestion, and "tint" lies behind signals. */
 export type Look = "solid" | "draft" | "tint" | "strip" | "alarm";
 
-const OPACITY: Record<Look, number> = { solid: 1, draft: 0.22, tint: 0.11, strip: 0.85, alarm: 1 };
+const OPACITY: Record<Look, number> = { solid: 1, draft: 0.5, tint: 0.11, strip: 0.85, alarm: 1 };
+/** A narrower span has no room for corners or a border. */
+const BLOCK_PIXELS = 7;
 
 /** Black or white, whichever reads better on a colour such as #0072b2. */
 export function inkOn(colour: string): string {
@@ -29,35 +31,45 @@ export function drawSpans(spans: Span[], [from, to]: Range, look: Look, paint = 
       drawnTo = right;
       const colour = look === "alarm" ? themed("danger") : paint(label);
       const size = Math.max(right - left, look === "alarm" ? 3 : 1);
-      const isBlock = look !== "tint" && look !== "strip" && size > 6;
+      const margin = look === "tint" || look === "strip" ? 0 : 4;
       pen.fillStyle = colour;
-      pen.strokeStyle = colour;
-      pen.globalAlpha = look === "draft" && !isBlock ? 0.6 : OPACITY[look];
-      pen.beginPath();
-      if (isBlock) pen.roundRect(left + 1, 4.5, size - 2, height - 9, 4);
-      else
-        pen.rect(
-          left,
-          look === "tint" || look === "strip" ? 0 : 4,
-          size,
-          look === "tint" || look === "strip" ? height : height - 8,
-        );
-      pen.fill();
-      pen.globalAlpha = look === "tint" ? 0.6 : 1;
-      if (look === "tint" && size > 6) pen.fillRect(Math.round(left), 0, 1, height);
-      if (look === "draft" && isBlock) {
-        pen.setLineDash([4, 3]);
-        pen.stroke();
+      pen.globalAlpha = OPACITY[look];
+      if (margin > 0 && size >= BLOCK_PIXELS) {
+        drawBlock(pen, { left, right, width, height }, label, colour, look === "draft");
+        continue;
       }
-      if (!isBlock || size < 18) continue;
-      pen.save();
-      pen.clip();
-      pen.fillStyle = look === "draft" ? themed("ink") : inkOn(colour);
-      const room = Math.min(right, width) - Math.max(left, 0) - pen.measureText(label).width;
-      pen.fillText(label, Math.max(left, 0) + clamp(room / 2, 3, 7), height / 2 + 0.5);
-      pen.restore();
+      pen.fillRect(left, margin, size, height - 2 * margin);
+      pen.globalAlpha = 0.6;
+      if (look === "tint" && size >= BLOCK_PIXELS) pen.fillRect(Math.round(left), 0, 1, height);
     }
   };
+}
+
+function drawBlock(
+  pen: CanvasRenderingContext2D,
+  { left, right, width, height }: Record<"left" | "right" | "width" | "height", number>,
+  label: string,
+  colour: string,
+  isDraft: boolean,
+): void {
+  pen.save();
+  pen.beginPath();
+  pen.roundRect(left + 1, 4.5, right - left - 2, height - 9, 4);
+  pen.globalAlpha = isDraft ? 0.22 : 1;
+  pen.fill();
+  pen.globalAlpha = 1;
+  if (isDraft) {
+    pen.strokeStyle = colour;
+    pen.setLineDash([4, 3]);
+    pen.stroke();
+  }
+  if (right - left >= 18) {
+    const room = Math.min(right, width) - Math.max(left, 0) - pen.measureText(label).width;
+    if (room < 6) pen.clip();
+    pen.fillStyle = isDraft ? themed("ink") : inkOn(colour);
+    pen.fillText(label, Math.max(left, 0) + clamp(room / 2, 3, 7), height / 2 + 0.5);
+  }
+  pen.restore();
 }
 
 interface LaneProps {

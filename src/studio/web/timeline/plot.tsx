@@ -3,6 +3,7 @@ import { useEffect, useLayoutEffect, useMemo, useRef, useState } from "preact/ho
 import UPlot from "uplot";
 import { clamp } from "../../../numeric/statistics.ts";
 import type { Steps } from "../../protocol.ts";
+import { Ending } from "../parts/controls.tsx";
 import { themed, useLoad, useSize } from "../parts/hooks.ts";
 import { FONT } from "../parts/sketch.tsx";
 import { Series } from "./series.ts";
@@ -41,6 +42,8 @@ function createPlot(parent: HTMLElement, { scale, viewport }: PlotProps, series:
   const line: UPlot.Series = scale
     ? { paths: UPlot.paths.stepped?.({ align: 1 }), stroke: () => themed("accent"), fill: () => themed("wash") }
     : { stroke: () => themed("trace") };
+  // One device pixel is far quicker to stroke than anything wider.
+  const width = series.times.length > 20_000 ? 1 / devicePixelRatio : 1;
   const options: UPlot.Options = {
     width: 100,
     height: 40,
@@ -67,8 +70,8 @@ function createPlot(parent: HTMLElement, { scale, viewport }: PlotProps, series:
         values: (_, ticks) => ticks.map((tick) => brief(tick, ticks[1] - ticks[0])),
       },
     ],
-    // One device pixel is far quicker to stroke than anything wider.
-    series: [{}, { ...line, width: 1, points: { show: scale ? false : undefined, size: 3, space: 14 } }],
+
+    series: [{}, { ...line, width, points: { show: scale ? false : undefined, size: 3, space: 14 } }],
     hooks: { drawAxes: [shadeGaps] },
   };
   return new UPlot(options, [[], []], parent);
@@ -77,6 +80,8 @@ function createPlot(parent: HTMLElement, { scale, viewport }: PlotProps, series:
 function Plot(props: PlotProps) {
   const { name, viewport, series, remark, isLive } = props;
   const { ref, width, height } = useSize<HTMLDivElement>();
+  // Of /imu/data.orientation.x, the last two parts say the most.
+  const split = name.length > 16 ? name.search(/(?<=.[./])[^./]+[./][^./]+$/) : -1;
   useLayoutEffect(() => {
     if (!series || !ref.current || width === 0) return;
     const plot = createPlot(ref.current, props, series);
@@ -99,8 +104,11 @@ function Plot(props: PlotProps) {
   return (
     <>
       <div class="row-name" title={name}>
-        <span>{name}</span>
-        {series ? <Reading key={series} series={series} viewport={viewport} /> : <small>{remark}</small>}
+        <Ending text={name.slice(Math.max(split, 0))} />
+        <small>
+          {series ? <Reading key={series} series={series} viewport={viewport} /> : remark}
+          {split > 0 && <em>{name.slice(0, split - 1)}</em>}
+        </small>
       </div>
       <div class="plot" ref={ref} />
     </>
@@ -112,7 +120,7 @@ function Reading({ series, viewport }: { series: Series; viewport: Viewport }) {
     const value = series.valueAt(viewport.cursor.value);
     return value === undefined ? "–" : brief(value);
   });
-  return <small>{text}</small>;
+  return <b>{text}</b>;
 }
 
 /** It is fetched and drawn only while it is on the screen. */

@@ -2,7 +2,7 @@
 import { evenly, median } from "../../../numeric/statistics.ts";
 import { lastAtOrBefore } from "../../../recording/recording.ts";
 
-const BLOCK = 64;
+const BLOCK = 16;
 /** A step of more than this many usual ones is a gap. */
 const GAP_STEPS = 5;
 
@@ -34,23 +34,18 @@ export class Series {
   /** Nothing in a gap. */
   valueAt(time: number): number | undefined {
     const i = lastAtOrBefore(this.times, time);
-    return time > this.times[i] && this.gaps[lastAtOrBefore(this.gaps, i)] === i ? undefined : this.values[i];
+    return time > this.times[i] && this.hasGapAfter(i) ? undefined : this.values[i];
   }
 
-  /** The first, lowest, highest and last sample of each column up to `until`, and a null in each column with a gap. */
+  /** The lowest and highest sample of each column up to `until`, with a null in each gap that is wide enough to show. */
   thin(from: number, to: number, columns: number, until = Infinity): [times: number[], values: (number | null)[]] {
-    const { times, values, gaps } = this;
+    const { times, values } = this;
     const [xs, ys]: [number[], (number | null)[]] = [[], []];
     const stop = Math.min(lastAtOrBefore(times, to) + 2, lastAtOrBefore(times, until) + 1);
     const width = (to - from) / columns;
     let previous = -1;
     const keep = (i: number) => {
       if (i <= previous) return;
-      const gap = gaps[lastAtOrBefore(gaps, i - 1)];
-      if (previous >= 0 && gap === i - 1 && previous === gap) {
-        xs.push(times[gap]);
-        ys.push(null);
-      }
       xs.push(times[i]);
       ys.push(values[i]);
       previous = i;
@@ -60,10 +55,14 @@ export class Series {
       const edge = (Math.floor(times[start] / width) + 1) * width;
       end = Math.min(Math.max(lastAtOrBefore(times, edge), start) + 1, stop);
       const [low, high] = this.extremesIn(start, end);
-      keep(start);
+      if (previous < 0 || ys.at(-1) === null) keep(start);
       keep(Math.min(low, high));
       keep(Math.max(low, high));
-      keep(end - 1);
+      const isAtGap = end < stop && this.hasGapAfter(end - 1);
+      if (isAtGap || end === stop) keep(end - 1);
+      if (!isAtGap) continue;
+      xs.push(times[end - 1]);
+      ys.push(null);
     }
     return [xs, ys];
   }
@@ -79,6 +78,10 @@ export class Series {
       found.push([times[gap], time]);
     }
     return found;
+  }
+
+  private hasGapAfter(i: number): boolean {
+    return this.gaps.length > 0 && this.gaps[lastAtOrBefore(this.gaps, i)] === i;
   }
 
   private extremesIn(start: number, end: number): [low: number, high: number] {
