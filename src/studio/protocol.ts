@@ -117,7 +117,7 @@ export interface Written {
   count?: number;
 }
 
-/** A line of `dockhand monitor`. */
+/** A line of `dockhand monitor`, with its time in seconds that never go back. */
 export interface StreamEvent {
   time: number;
   event: string;

@@ -1,3 +1,4 @@
+import { spawnSync } from "node:child_process";
 import { existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { get } from "node:http";
 import { join } from "node:path";
@@ -5,8 +6,8 @@ import { expect, test } from "vitest";
 import { readRecordings } from "../../src/node.ts";
 import { writeDataset } from "../formats/datasets.ts";
 import { table } from "../segmentation/task.ts";
-import { dockhand, scratchFolders } from "../support.ts";
-import { serve, writeRuns } from "./serve.ts";
+import { dockhand, root, scratchFolders } from "../support.ts";
+import { serve, soon, writeRuns } from "./serve.ts";
 
 const scratch = scratchFolders();
 const span = (start, end, label) => ({ start, end, label });
@@ -170,6 +171,27 @@ test("a broken file costs the others nothing, and files that come later are foun
   expect(Object.keys(recordings).sort()).toEqual(["cut", "run_0", "run_1"]);
   expect(recordings.cut.error).toMatch(/^day_1.cut.parquet has no Parquet footer/);
   expect(recordings.run_0.spans).toEqual([]);
+});
+
+test("a monitor's lines are followed in seconds, whatever its clock, and across a fresh start", async () => {
+  const folder = scratch();
+  writeRuns(folder, 3, 3);
+  const model = join(folder, "task.json");
+  dockhand("train", folder, "-o", model);
+  const { times, channels } = table(7);
+  const rows = times
+    .map((time, i) => `${Math.round(1000 * time)},${channels.force[i]},${channels.speed[i]}\n`)
+    .join("");
+  const main = join(root, "dist/cli/main.js");
+  const { stdout } = spawnSync(process.execPath, [main, "monitor", "-m", model, "--every", "0.1"], {
+    input: `time_ms,force,speed\n${rows}${rows}`,
+  });
+  const { child, get } = await serve(folder, "--watch");
+  child.stdin.end(`${stdout}not an event\n`);
+  await soon(() => get("stream")).toMatchObject({ hasEnded: true, skipped: 1 });
+  const { events } = await get("stream");
+  expect(events.length).toBeGreaterThan(100);
+  expect(events.at(-1).time).toBeCloseTo(2 * times.at(-1), 0);
 });
 
 test("bad usage is refused before anything is served", () => {

@@ -17,6 +17,7 @@ import { jsonDisplay, terminalDisplay } from "./display.ts";
 interface Options extends Pick<FollowOptions, "topics" | "rename" | "namespace"> {
   model: string;
   json?: boolean;
+  every?: number;
   record?: string;
   silence?: number;
   repeat: boolean;
@@ -41,7 +42,7 @@ export async function monitorCommand(options: Options): Promise<void> {
 
   await interruptibly(async (signal) => {
     const follow = async (recorder?: Recorder) => {
-      const display = process.stdout.isTTY && !options.json ? terminalDisplay() : jsonDisplay;
+      const display = process.stdout.isTTY && !options.json ? terminalDisplay() : jsonDisplay(options.every);
       const outlets: Outlets = {
         signal,
         onEvent(event, clock) {
@@ -49,7 +50,7 @@ export async function monitorCommand(options: Options): Promise<void> {
           recorder?.event(nanosecondsAt(event.time, clock), event);
         },
         onRow(time, row, status, clock) {
-          display.row(status);
+          display.row(status, time, clock);
           recorder?.row(nanosecondsAt(time, clock), row);
         },
       };

@@ -6,22 +6,30 @@ import { print, showStatus } from "../terminal.ts";
 
 export interface Display {
   event(event: MonitorEvent, clock: Clock): void;
-  row(status: MonitorStatus): void;
+  row(status: MonitorStatus, time: number, clock: Clock): void;
 }
 
 const REDRAW_MILLISECONDS = 100;
 const round = (value: number) => Math.round(1e4 * value) / 1e4;
 
-export const jsonDisplay: Display = {
-  event({ time, event, label, confidence, guard, alarm }, clock) {
-    const { kind, channel, message } = (event === "alarm" && alarm) || {};
-    const rest = { event, label, confidence: round(confidence), guard: round(guard), kind, channel, message };
+/** With `everySeconds`, a line of the event "status" comes that often too. */
+export function jsonDisplay(everySeconds = Infinity): Display {
+  let toldAt = -Infinity;
+  const tell = (event: string, { label, confidence, guard, alarm }: MonitorStatus, seconds: number, clock: Clock) => {
+    const { kind, channel, message } = (/^(alarm|status)$/.test(event) && alarm) || {};
+    const rest = { event, label, confidence: round(confidence), guard: round(guard), kind, channel, message, seconds };
     // A stamp in nanoseconds has more digits than a float, so the source's own are written.
-    const stamp = formatStamp(time, clock);
+    const stamp = formatStamp(seconds, clock);
     print(`{"time":${clock.unit === "iso" ? `"${stamp}"` : stamp},${JSON.stringify(rest).slice(1)}`);
-  },
-  row() {},
-};
+    toldAt = seconds;
+  };
+  return {
+    event: (event, clock) => tell(event.event, event, event.time, clock),
+    row(status, time, clock) {
+      if (everySeconds < Infinity && Math.abs(time - toldAt) >= everySeconds) tell("status", status, time, clock);
+    },
+  };
+}
 
 export function terminalDisplay(): Display {
   const plain = (text: string) => text.replace(/\p{Cc}/gu, " ");

@@ -8,6 +8,7 @@ export function addMonitorCommand(program: Command): void {
     .description("label and guard a live signal, from stdin (CSV or JSON Lines) or from ROS topics")
     .requiredOption("-m, --model <file>", "from `train`")
     .option("--json", "print events as JSON Lines even on a terminal")
+    .option("--every <seconds>", 'also print a "status" line this often, as for `studio --watch`', aboveZero)
     .option("--record <file>", "write the samples and the events to a new .mcap file")
     .option("--rename <old=new,...>", "give channels or topics other names", renames)
     .option(

@@ -7,7 +7,9 @@ import type { StreamEvent, StreamUpdate } from "../protocol.ts";
 const MOST_EVENTS = 20_000;
 
 const eventSchema = z.object({
-  time: z.number(),
+  // `time` is as the source writes it, in any unit or as a date.
+  time: z.number().optional().catch(undefined),
+  seconds: z.number().optional(),
   event: z.string().max(100),
   label: z.string().max(1000).nullish(),
   confidence: z.number().nullish(),
@@ -18,12 +20,17 @@ const eventSchema = z.object({
 /** Returns a function that gives the events after the first `seen`. */
 export function followStream(input: Readable): (seen: number) => StreamUpdate {
   const events: StreamEvent[] = [];
-  let [count, skipped, hasEnded, heard] = [0, 0, false, performance.now()];
+  let [count, skipped, shift, hasEnded, heard] = [0, 0, 0, false, performance.now()];
   createInterface({ input })
     .on("close", () => (hasEnded = true))
     .on("line", (line) => {
       try {
-        events.push(eventSchema.parse(JSON.parse(line)));
+        const { time = Number.NaN, seconds = time, ...event } = eventSchema.parse(JSON.parse(line));
+        if (Number.isNaN(seconds)) throw new Error("no time");
+        const last = events.at(-1) ?? { time: -Infinity, event: "" };
+        // A run whose clock starts again is drawn after the one before.
+        if (last.event === "restart") shift = Math.max(shift, last.time - seconds);
+        events.push({ ...event, time: Math.max(seconds + shift, last.time) });
         [count, heard] = [count + 1, performance.now()];
       } catch {
         if (line.trim()) skipped++;

@@ -15,8 +15,12 @@ export function opinionOf(events: StreamEvent[]): Opinion {
     if (spans.length > 0) spans[spans.length - 1].end = time;
     if (isAlarmed) alarms[alarms.length - 1].end = time;
     if (label && label !== spans.at(-1)?.label) spans.push({ start: time, end: time, label });
-    if (event === "alarm") alarms.push({ start: time, end: time, label: message ?? "The run left what was learned." });
-    isAlarmed = event === "alarm" || (isAlarmed && event !== "clear");
+    const wasAlarmed: boolean = isAlarmed;
+    // A status line repeats an alarm whose first event may be long gone.
+    isAlarmed = event === "alarm" || (event !== "clear" && (wasAlarmed || Boolean(message)));
+    if (isAlarmed && !wasAlarmed)
+      alarms.push({ start: time, end: time, label: message ?? "The run left what was learned." });
+
     for (const key of ["confidence", "guard"] as const) {
       const value = each[key];
       if (typeof value !== "number") continue;

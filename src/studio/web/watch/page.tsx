@@ -8,7 +8,7 @@ import { chosen, go } from "../state/route.ts";
 import { Replay } from "./replay.tsx";
 import { Stream } from "./stream.tsx";
 
-const PIPE = "dockhand monitor -m task.json --ros ws://robot:9090 | dockhand studio . --watch";
+const PIPE = "dockhand monitor -m task.json --ros ws://robot:9090 --every 0.1 | dockhand studio . --watch";
 
 export function WatchPage() {
   const { hasStream = false, task } = status.value ?? {};

@@ -27,13 +27,6 @@ export function Stream() {
         if (update && update.events.length > 0) {
           const before = update.count < seen ? [] : events;
           events = [...before, ...update.events].slice(-MOST_EVENTS);
-          // A clock that starts again begins a new run.
-          events = events.slice(
-            Math.max(
-              events.findLastIndex(({ time }, i) => time < events[i - 1]?.time),
-              0,
-            ),
-          );
           follow(viewport, events, before.at(-1)?.time);
           seen = update.count;
         }
@@ -59,6 +52,7 @@ export function Stream() {
   return (
     <>
       {heard.hasEnded && <p class="banner">The stream has ended. Nothing is being watched now.</p>}
+      {!heard.hasEnded && isOverdue(heard) && <p class="banner">The monitor has gone quiet, so this reading is old.</p>}
       <Gauges {...{ opinion, viewport, paint }} />
       <div class="stage stream">
         <Timeline
@@ -80,11 +74,17 @@ export function Stream() {
   );
 }
 
+/** Status lines come at a steady pace, so a long wait for one means that the signal has stopped. */
+function isOverdue({ events, quietSeconds }: StreamUpdate): boolean {
+  const [before, last] = events.slice(-2);
+  return last?.event === "status" && quietSeconds > 2 + 2 * (last.time - before.time);
+}
+
 /** The cursor keeps to the newest event, unless the person has moved it back from the one before. */
 function follow(viewport: Viewport, events: StreamEvent[], before = -Infinity): void {
   const [first, last] = [events[0].time, events[events.length - 1].time];
   batch(() => {
-    const isFollowing = viewport.pinned.value >= before || viewport.pinned.value < first || last < before;
+    const isFollowing = viewport.pinned.value >= before || viewport.pinned.value < first;
     viewport.range.value = [first, Math.max(last + viewport.seconds / 20, first + WINDOW_SECONDS)];
     if (!isFollowing) return;
     viewport.show(Infinity);
