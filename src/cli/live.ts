@@ -6,16 +6,20 @@ import { note } from "./terminal.ts";
 const SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"];
 
 /** Ctrl-C and its like abort the signal instead of ending the process, so that `work` can stop in good order. */
-export async function interruptibly<T>(work: (signal: AbortSignal) => Promise<T>): Promise<T> {
+export async function interruptibly<T>(
+  work: (signal: AbortSignal) => Promise<T>,
+  moreSignals: string[] = [],
+): Promise<T> {
+  const names = [...SIGNALS, ...moreSignals];
   const interruption = new AbortController();
   const abort = () => interruption.abort();
   // A terminal that has been closed cannot be written to, which must not cut the stopping short.
   process.stderr.on("error", abort);
-  for (const name of SIGNALS) process.on(name, abort);
+  for (const name of names) process.on(name, abort);
   try {
     return await work(interruption.signal);
   } finally {
-    for (const name of SIGNALS) process.off(name, abort);
+    for (const name of names) process.off(name, abort);
   }
 }
 

@@ -1,5 +1,6 @@
 /** The one interface to ROS. It keeps a connection open, and makes its subscriptions and adverts again on a new one. */
 import { setTimeout as sleep } from "node:timers/promises";
+import { getSystemErrorMap } from "node:util";
 import { DockhandError } from "../errors.ts";
 import { explain } from "../formats/files.ts";
 import type { Advert, Message, OpenSession, RosVersion, Session, Subscription } from "./transport/session.ts";
@@ -13,6 +14,7 @@ export class Link {
   readonly place: string;
   /** Rejects with the first exception from a subscriber's callback. */
   readonly failure: Promise<never>;
+  isUp = true;
   /** Called with the cause when the link goes down, and with nothing when it is up again. */
   onChange?: (trouble?: string) => void;
   private readonly reopen: () => Promise<Session>;
@@ -112,19 +114,22 @@ export class Link {
 
   private async tend(): Promise<void> {
     const { signal } = this.closing;
-    let isUp = true;
     while (await sleep(1000 * CHECK_SECONDS, true, { signal }).catch(() => false)) {
       try {
-        if (isUp) await this.session.check();
+        if (this.isUp) await this.session.check();
         else await this.replaceSession();
         await this.subscribeAll();
-        if (!isUp && !signal.aborted) this.onChange?.();
-        isUp = true;
+        this.change(undefined);
       } catch (cause) {
-        if (isUp && !signal.aborted) this.onChange?.(reasonOf(cause));
-        isUp = false;
+        this.change(reasonOf(cause));
       }
     }
+  }
+
+  private change(trouble: string | undefined): void {
+    const wasUp = this.isUp;
+    this.isUp = trouble === undefined;
+    if (this.isUp !== wasUp && !this.closing.signal.aborted) this.onChange?.(trouble);
   }
 
   /** The old one stays until there is a new one, because ROS 1's topics carry on without their master. */
@@ -156,6 +161,10 @@ async function transportFor({ protocol }: URL): Promise<OpenSession> {
 }
 
 function reasonOf(cause: unknown): string {
+  // Its message would repeat the URL, with any password.
+  const { name, code } = cause as NodeJS.ErrnoException;
+  if (name === "FetchError")
+    return [...getSystemErrorMap().values()].find(([each]) => each === code)?.[1] ?? "no answer";
   // A name with several addresses fails once for each.
   return explain(cause instanceof AggregateError ? cause.errors[0] : cause);
 }

@@ -162,3 +162,10 @@ describe("D11: zero speed is the last command", () => {
     expect(robot.truth.speeds.metresPerSecond).toBe(0);
   });
 });
+
+test("a forward camera that cannot be aimed is left where robot.yaml says it points", async () => {
+  const { robot, run } = scene([-1.5, 0.5, 20], { robot: { panTilt: { fixed: true, tiltDegrees: 35 } } });
+  robot.aim = () => Promise.reject(new Error("There is no motor."));
+  expect((await run()).outcome).toBe("picked");
+  expect(robot.truth).toMatchObject({ holding: true, collided: false });
+});

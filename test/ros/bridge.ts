@@ -105,6 +105,7 @@ export async function startBridge(version, { port = 0, hasRosapi = true } = {}) 
     freeze() {
       for (const client of server.clients) client.pause();
     },
+    dropNewestClient: () => [...server.clients].at(-1).terminate(),
     async stop() {
       for (const client of server.clients) client.terminate();
       await new Promise((resolve) => server.close(resolve));

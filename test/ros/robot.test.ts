@@ -87,10 +87,12 @@ describe("D11: a robot that is moving", () => {
     expect(scene.speeds().slice(count)).not.toContain(0.2);
   });
 
-  test("ends its mission when the link is lost", async () => {
-    const { bridge, link, settings } = await base();
-    const { outcome } = await runRosMission(link, { settings, policy, onPhase: () => void bridge.stop() });
-    expect(outcome).toBe("link-lost");
+  test("ends its mission when the link is lost, and connects again to send zero speed", async () => {
+    const { bridge, link, settings, speeds } = await base();
+    let drops = 0;
+    const onStep = () => speeds().at(-1) && drops++ === 0 && bridge.dropNewestClient();
+    expect((await runRosMission(link, { settings, policy, onStep })).outcome).toBe("link-lost");
+    await eventually(() => expect(speeds().at(-1)).toBe(0));
   });
 
   test("stops when the mission throws, and publishes that", async () => {

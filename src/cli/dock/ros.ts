@@ -2,13 +2,14 @@
 import { DEGREE, type Pose } from "../../docking/geometry.ts";
 import type { MissionOptions } from "../../docking/mission.ts";
 import type { Phase } from "../../docking/pilot.ts";
-import { STILL } from "../../docking/robot.ts";
 import { type RosMissionStory, rosMissionSection } from "../../report/docking/mission.ts";
 import { runRosMission } from "../../ros/dock/mission.ts";
 import { interruptibly, withLink } from "../live.ts";
 import { keepMoments } from "./story.ts";
 
 const DRY_RUN_SECONDS = 20;
+/** Ctrl-Z and Ctrl-\ would leave the last command standing. */
+const MORE_SIGNALS = ["SIGTSTP", "SIGQUIT"];
 const SUCCESSES = ["picked", "docked", "undocked"];
 
 export async function runOnRos(
@@ -19,28 +20,25 @@ export async function runOnRos(
   const { dryRun } = given;
   const moments = keepMoments(given.settings, given);
   const path: (Pose & { phase: Phase })[] = [];
-  let [asked, seconds, startSeconds, toldSeconds] = [STILL, 0, Number.NaN, 0];
+  let toldSeconds = 0;
   const { outcome, ...result } = await withLink(address, "dockhand_dock", (link) =>
-    interruptibly((signal) =>
-      runRosMission(link, {
-        ...given,
-        ...moments.options,
-        timeoutSeconds: given.timeoutSeconds ?? (dryRun ? DRY_RUN_SECONDS : undefined),
-        signal,
-        onHold: (cause) => tell(`holding still: ${cause}`, seconds),
-        onDrive(speeds) {
-          asked = speeds;
-        },
-        onStep(phase, { odometry, timeSeconds }) {
-          path.push({ ...odometry, phase });
-          startSeconds ||= timeSeconds;
-          seconds = timeSeconds - startSeconds;
-          if (!dryRun || seconds < toldSeconds + 1) return;
-          toldSeconds = seconds;
-          const turn = (asked.radiansPerSecond / DEGREE).toFixed(0);
-          tell(`would drive at ${asked.metresPerSecond.toFixed(2)} m/s and turn left at ${turn} degrees/s`, seconds);
-        },
-      }),
+    interruptibly(
+      (signal) =>
+        runRosMission(link, {
+          ...given,
+          ...moments.options,
+          timeoutSeconds: given.timeoutSeconds ?? (dryRun ? DRY_RUN_SECONDS : undefined),
+          signal,
+          onHold: (cause, seconds) => tell(`holding still: ${cause}`, seconds),
+          onDrive({ metresPerSecond, radiansPerSecond }, seconds) {
+            if (!dryRun || seconds < toldSeconds + 1) return;
+            toldSeconds = seconds;
+            const turn = `${Math.abs(radiansPerSecond / DEGREE).toFixed(0)} degrees/s to the ${radiansPerSecond < 0 ? "right" : "left"}`;
+            tell(`would drive at ${metresPerSecond.toFixed(2)} m/s, turning ${turn}`, seconds);
+          },
+          onStep: (phase, { odometry }) => path.push({ ...odometry, phase }),
+        }),
+      MORE_SIGNALS,
     ),
   );
   const time = `${result.seconds.toFixed(0)} s`;

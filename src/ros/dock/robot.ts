@@ -23,10 +23,10 @@ export interface RosRobotOptions {
   /** Sends nothing to the wheels or the gripper. The camera is still aimed, or it could not see. */
   dryRun?: boolean;
   signal?: AbortSignal;
-  /** Called with what the mission asks for, even in a dry run. */
-  onDrive?: (speeds: Speeds) => void;
+  /** Called with what the mission asks for, even in a dry run, and the mission's time. */
+  onDrive?: (speeds: Speeds, seconds: number) => void;
   /** Called with the cause when the robot is held still. */
-  onHold?: (cause: string) => void;
+  onHold?: (cause: string, seconds: number) => void;
 }
 
 /** A little under a tenth of a second, so that odometry at just that rate gives a step for each message. */
@@ -36,6 +36,8 @@ const WATCH_SECONDS = 0.02;
 const HOLD_SECONDS = 1;
 /** Zero speed is sent this often at the end, since ROS 2 may drop a message. */
 const LAST_STOPS = 3;
+/** How long a lost link is given to come back and carry them. */
+const RECONNECTING_SECONDS = 2;
 
 export class RosRobot implements Robot {
   /** With the lens that the camera reports, once `prepare` is done. */
@@ -49,6 +51,7 @@ export class RosRobot implements Robot {
   /** Once set, nothing but zero speed is sent again. */
   private ending?: unknown;
   private sent = { isMoving: false, atSeconds: -Infinity };
+  private startSeconds?: number;
   private heldSince?: number;
   private stepSeconds = -Infinity;
 
@@ -86,6 +89,7 @@ export class RosRobot implements Robot {
   async sense(): Promise<Senses> {
     await this.until(() => this.sensors.timeSeconds >= this.stepSeconds + STEP_SECONDS);
     this.stepSeconds = this.sensors.timeSeconds;
+    this.startSeconds ??= this.stepSeconds;
     return this.sensors.senses();
   }
 
@@ -96,7 +100,7 @@ export class RosRobot implements Robot {
   async drive(speeds: Speeds): Promise<void> {
     if (!Number.isFinite(speeds.metresPerSecond + speeds.radiansPerSecond))
       this.end(new RangeError(`Speeds must be numbers: ${speeds.metresPerSecond}, ${speeds.radiansPerSecond}.`));
-    this.options.onDrive?.(speeds);
+    this.options.onDrive?.(speeds, this.seconds);
     this.send(this.mayMove ? speeds : STILL);
   }
 
@@ -120,10 +124,16 @@ export class RosRobot implements Robot {
   async release(): Promise<void> {
     clearInterval(this.watch);
     this.ending ??= new Halt("cancelled");
+    const until = wallSeconds() + RECONNECTING_SECONDS;
+    while (this.outputs.speeds && !this.link.isUp && wallSeconds() < until) await sleep(50);
     for (let i = 0; i < LAST_STOPS && this.outputs.speeds; i++) {
       this.send(STILL);
       await sleep(50);
     }
+  }
+
+  private get seconds(): number {
+    return this.startSeconds === undefined ? 0 : this.sensors.timeSeconds - this.startSeconds;
   }
 
   private get mayMove(): boolean {
@@ -164,7 +174,7 @@ export class RosRobot implements Robot {
     }
     if (this.sent.isMoving || wallSeconds() - this.sent.atSeconds > STEP_SECONDS) this.send(STILL);
     const topics = stale.map(({ need }) => need.topic).join(", ");
-    if (this.heldSince === undefined) this.options.onHold?.(`nothing new on ${topics}`);
+    if (this.heldSince === undefined) this.options.onHold?.(`nothing new on ${topics}`, this.seconds);
     this.heldSince ??= wallSeconds();
     if (wallSeconds() - this.heldSince > HOLD_SECONDS)
       this.halt(stale[0].need.failure, `${stale[0].need.topic} ${stale[0].trouble}`);
@@ -173,7 +183,7 @@ export class RosRobot implements Robot {
   private halt(outcome: Failure, cause: string): void {
     const isNews = this.ending === undefined;
     this.end(new Halt(outcome));
-    if (isNews) this.options.onHold?.(cause);
+    if (isNews) this.options.onHold?.(cause, this.seconds);
   }
 
   private end(cause: unknown): void {
