@@ -74,8 +74,9 @@ function follow(samples: number, before: (sample: number) => void): void {
 
 console.log("In real time, from a cold start:");
 const pause = new Int32Array(new SharedArrayBuffer(4));
-const start = performance.now();
+let start = 0;
 follow(RATE_HZ * Number(options.seconds), (i) => {
+  start ||= performance.now();
   Atomics.wait(pause, 0, 0, Math.max(0, start + (1000 * i) / RATE_HZ - performance.now()));
 });
 
