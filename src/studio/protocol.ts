@@ -26,13 +26,16 @@ export interface Detail {
   repairs: string[];
 }
 
+/** JSON has no Infinity. */
+export const NEVER = Number.MAX_VALUE;
+
 /** A value that holds from each time until the next. */
 export interface Steps {
   times: number[];
   values: number[];
 }
 
-/** What a model makes of a recording. An alarm is a span whose label is its message. */
+/** What a model makes of a recording. An alarm is a span whose label is its message, and which may end `NEVER`. */
 export interface Opinion {
   spans: Span[];
   alarms: Span[];

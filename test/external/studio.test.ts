@@ -175,6 +175,8 @@ test("a piped stream shows its sub-task, its alarm and its end", async () => {
   emit({ time: 1.7e9 + 90, event: "alarm", label: "press", guard: -0.5, message: "force is 40." });
   await page.locator(".alarmed", { hasText: "force is 40." }).waitFor();
   expect(await shown("Sub-task")).toBe("press");
+  emit({ time: 1.7e9 + 91, event: "clear", label: "press" });
+  await page.getByText("No alarm").waitFor();
   child.stdin.end();
   await page.getByText("The stream has ended").waitFor();
 });

@@ -93,7 +93,10 @@ export class Catalogue {
     const keyOf = ({ path, name }: Source) => `${path}\n${name}`;
     const stamps = new Map<string, string>();
     for (const source of sources) stamps.set(keyOf(source), await stampOf(source.path));
-    for (const { source, labelsPath, labelsStamp, summary } of [...this.items.values()]) {
+    const known = new Map<string, Set<Item>>();
+    for (const item of [...this.items.values()]) {
+      const { source, labelsPath, labelsStamp, summary } = item;
+      known.set(keyOf(source), (known.get(keyOf(source)) ?? new Set<Item>()).add(item));
       if (!stamps.has(keyOf(source))) this.items.delete(summary.name);
       const isOutdated = (retries && summary.error !== undefined) || labelsStamp !== (await stampOf(labelsPath));
       if (isOutdated || !stamps.has(keyOf(source))) this.stamps.delete(keyOf(source));
@@ -101,16 +104,17 @@ export class Catalogue {
     const changed = sources.filter((source) => this.stamps.get(keyOf(source)) !== stamps.get(keyOf(source)));
     for (const [done, source] of changed.entries()) {
       this.reading = { stage: "Reading", done, total: changed.length };
-      await this.readSource(source);
+      await this.readSource(source, known.get(keyOf(source)));
       this.stamps.set(keyOf(source), stamps.get(keyOf(source)) ?? "");
       if (this.items.size >= MOST_RECORDINGS)
         throw new DockhandError("too-large", `The studio lists ${MOST_RECORDINGS} recordings at most. Open a part.`);
     }
   }
 
-  private async readSource(source: Source): Promise<void> {
+  /** Of the items that the source gave before, those that stay in `gone` are forgotten. */
+  private async readSource(source: Source, gone = new Set<Item>()): Promise<void> {
     const since = this.version;
-    const gone = new Set([...this.items.values()].filter((item) => item.source.path === source.path));
+
     const add = (found: Found) => {
       const old = this.items.get(found.name);
       if (old) gone.delete(old);

@@ -1,8 +1,8 @@
 import { createHash } from "node:crypto";
 import { realpath, stat } from "node:fs/promises";
-import { join, sep } from "node:path";
+import { basename, join, sep } from "node:path";
 import { DockhandError } from "../../errors.ts";
-import { reading, statOf } from "../../formats/files.ts";
+import { reading, statOf, writeAtomically } from "../../formats/files.ts";
 import type { ReadOptions } from "../../formats/recordings.ts";
 
 /** The folder that the studio is open on. */
@@ -27,6 +27,13 @@ export async function openFolder(given: string, options: ReadOptions): Promise<F
 /** Where the studio keeps what is its own. */
 export function ownFile({ path }: Folder, ...names: string[]): string {
   return join(path, ".dockhand", ...names);
+}
+
+/** Keeps a copy of what is about to be replaced, and gives its place. */
+export async function keepReplaced(folder: Folder, path: string, content: string): Promise<string> {
+  const copy = ownFile(folder, "replaced", new Date().toISOString().replaceAll(":", "."), basename(path));
+  await writeAtomically(copy, content);
+  return shortened(folder, copy);
 }
 
 /** A message or a path as the page shows it: from the folder down. */

@@ -1,5 +1,4 @@
 /** Saves edits to the span files that the command line reads. */
-import { basename } from "node:path";
 import { DockhandError } from "../../errors.ts";
 import { readText, writeAtomically } from "../../formats/files.ts";
 import { formatSpans, parseSpans } from "../../formats/labels/spans.ts";
@@ -7,7 +6,7 @@ import type { Recording, Span } from "../../recording/recording.ts";
 import { areSame, merge } from "../edits.ts";
 import type { Edit, Saved } from "../protocol.ts";
 import type { Catalogue } from "./catalogue.ts";
-import { type Folder, ownFile, shortened, stampOf } from "./folder.ts";
+import { type Folder, keepReplaced, stampOf } from "./folder.ts";
 
 /** Merges the edit into what is on disk, so that neither another tab's work nor an editor's is lost. */
 export async function saveEdit(folder: Folder, catalogue: Catalogue, { name, before, after }: Edit): Promise<Saved> {
@@ -23,17 +22,13 @@ export async function saveEdit(folder: Folder, catalogue: Catalogue, { name, bef
   const held = stored(current);
   const { spans, hasClash } = merge(stored(before), stored(after), held);
 
-  let backup: string | undefined;
-  if (hasClash) {
-    backup = ownFile(folder, "replaced", new Date().toISOString().replaceAll(":", "."), basename(labelsPath));
-    await writeAtomically(backup, spanFile(held, outline));
-  }
+  const backup = hasClash ? await keepReplaced(folder, labelsPath, spanFile(held, outline)) : undefined;
   if (!areSame(spans, held)) await writeAtomically(labelsPath, spanFile(spans, outline));
   const written = await stampOf(labelsPath);
   const item = catalogue.item(name);
   item.labelsStamp = written;
   catalogue.update(item, { spans });
-  return { summary: item.summary, backup: backup && shortened(folder, backup) };
+  return { summary: item.summary, backup };
 }
 
 /** In the recording's own time unit, unless the first few milliseconds alone would read back as seconds. */

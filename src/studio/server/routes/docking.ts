@@ -4,9 +4,10 @@ import { stream } from "hono/streaming";
 import { LRUCache } from "lru-cache";
 import { z } from "zod";
 import type { Policy } from "../../../docking/policy.ts";
+import { readText, statOf } from "../../../formats/files.ts";
 import { readDefaultPolicy } from "../../../formats/policy-file.ts";
 import type { Learning, MissionEvent } from "../../protocol.ts";
-import { explain } from "../folder.ts";
+import { explain, keepReplaced } from "../folder.ts";
 import { checked } from "../gate.ts";
 import { addPicture, listPictures } from "../pictures.ts";
 import type { Studio } from "../studio.ts";
@@ -78,6 +79,8 @@ export async function dockingRoutes({ folder, workers }: Studio): Promise<Hono> 
   app.post("/look", async (c) => {
     const { picture, ...rest } = await checked(lookSchema, c.req.json());
     const [picturePath, robotPath] = [picture, "robot.yaml"].map((name) => join(folder.path, name));
+    // A stray click must not cost the landmark that was taught before.
+    if (rest.at && (await statOf(robotPath))) await keepReplaced(folder, robotPath, await readText(robotPath));
     return c.json(await workers.run("look", { picturePath, robotPath, ...rest }));
   });
   return app;

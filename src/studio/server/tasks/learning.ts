@@ -9,7 +9,7 @@ import { review } from "../../../segmentation/review.ts";
 import { segment } from "../../../segmentation/segment.ts";
 import { modelToJson } from "../../../segmentation/stored.ts";
 import { train } from "../../../segmentation/train.ts";
-import type { Opinion, Progress, Scores, Steps } from "../../protocol.ts";
+import { NEVER, type Opinion, type Progress, type Scores, type Steps } from "../../protocol.ts";
 import { modelAt } from "../model.ts";
 
 export interface Lesson {
@@ -68,6 +68,7 @@ export async function suggest({
     confidence: stepsOf(recording.rowTimes, result.confidence),
     guard: stepsOf(recording.rowTimes, result.guard),
   };
+  if (result.alarm.at(-1) === 1) opinion.alarms[opinion.alarms.length - 1].end = NEVER;
   return { opinion, review: review(model, recording, result) };
 }
 

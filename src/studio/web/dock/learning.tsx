@@ -17,7 +17,7 @@ export function CriticMap({ critic, dock, mission }: { critic: Critic; dock: Pos
     const [wide, high] = [width / rows[0].length, height / rows.length];
     for (const [row, costs] of rows.entries()) {
       for (const [column, cost] of costs.entries()) {
-        pen.fillStyle = shade((cost - least) / (most - least));
+        pen.fillStyle = shade(Math.sqrt((cost - least) / (most - least)));
         pen.fillRect(column * wide, row * high, wide + 1, high + 1);
       }
     }
@@ -35,7 +35,7 @@ export function CriticMap({ critic, dock, mission }: { critic: Critic; dock: Pos
       pen.stroke();
     }
   };
-  const ramp = `linear-gradient(90deg, ${[0, 0.25, 0.5, 0.75, 1].map(shade)})`;
+  const ramp = `linear-gradient(90deg, ${[0, 0.25, 0.5, 0.75, 1].map((share) => shade(Math.sqrt(share)))})`;
   return (
     <Card
       title="The critic's map"

@@ -125,7 +125,8 @@ function Lesson({ sighting: { lesson, landmark } }: { sighting: Sighting }) {
 function Target(props: { sighting: Sighting; at?: Point; disc?: number[]; onClick: (at: Point) => void }) {
   const { sighting, at, disc } = props;
   const { width, height } = sighting;
-  const click = ({ clientX, clientY, currentTarget }: PointerEvent) => {
+  const click = ({ clientX, clientY, currentTarget, button }: PointerEvent) => {
+    if (button !== 0) return;
     const toPixels = (currentTarget as SVGImageElement).getScreenCTM()?.inverse();
     const { x, y } = new DOMPoint(clientX, clientY).matrixTransform(toPixels);
     props.onClick({ x: Math.floor(x), y: Math.floor(y) });

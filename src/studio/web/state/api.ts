@@ -28,7 +28,7 @@ export async function request(path: string, { query, body, signal }: Request = {
     body: body instanceof Blob ? body : JSON.stringify(body),
   };
   const response = await fetch(urlOf(path, query), { ...posted, signal }).catch((cause) => {
-    throw new Error("The studio's server does not answer. Start it again with: dockhand studio", { cause });
+    throw new Error("The studio's server does not answer. Start it again on the same folder.", { cause });
   });
   if (response.ok) return response;
   const { error } = await response.json().catch(() => ({ error: response.statusText }));

@@ -48,8 +48,13 @@ export function refresh(): Promise<void> {
 
 /** Tells the server to do something, and shows what follows. */
 export async function command(path: string, body: object = {}): Promise<void> {
-  await ask(path, { body }).catch(complain);
+  const failure = await ask(path, { body }).then(
+    () => undefined,
+    (error: Error) => error,
+  );
   await refresh();
+  // A silent server has a banner of its own.
+  if (failure && !silence.value) complain(failure);
 }
 
 export async function prefer(changes: Partial<Preferences>): Promise<void> {
@@ -69,7 +74,9 @@ export async function followFolder(): Promise<string> {
   void (async () => {
     for (;;) {
       await pause(status.value?.training || status.value?.reading ? 200 : 800);
+      const wasSilent = silence.value;
       if (!document.hidden) await refresh();
+      if (wasSilent && !silence.value && Object.keys(unsentPreferences.value).length > 0) await prefer({});
     }
   })();
   return status.value.folderId;

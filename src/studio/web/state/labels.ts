@@ -35,6 +35,8 @@ export async function renameLabel(from: string, to: string): Promise<void> {
 }
 
 export async function train(): Promise<void> {
+  // So that the same refusal shows again.
+  status.value &&= { ...status.value, trainingError: undefined };
   if (await isSaved()) await command("train");
   else complain({ message: "Some edits are not saved yet, so training would miss them." });
 }

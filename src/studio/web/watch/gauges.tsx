@@ -19,7 +19,7 @@ export function Gauges({ opinion: { spans, alarms, confidence, guard }, viewport
   const span = spans.findLast(({ start }) => start <= now);
   const past = alarms.filter(({ start }) => start <= now);
   const latest = past.at(-1);
-  const isAlarmed = latest && (now < latest.end || latest.end >= guard.times[guard.times.length - 1]);
+  const isAlarmed = latest && now < latest.end;
   const [sureness, fit] = [at(confidence), at(guard)];
   return (
     <div class="headlines gauges">

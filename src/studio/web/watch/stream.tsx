@@ -13,7 +13,7 @@ import { opinionOf } from "./events.ts";
 import { Gauges } from "./gauges.tsx";
 
 const MOST_EVENTS = 20_000;
-const WINDOW_SECONDS = 60;
+const WINDOW_SECONDS = 30;
 
 /** What `dockhand monitor` is saying now. */
 export function Stream() {
