@@ -4,7 +4,7 @@ import { clamp } from "../../../numeric/statistics.ts";
 import type { Span } from "../../../recording/recording.ts";
 import { themed } from "../parts/hooks.ts";
 import { type Draw, Sketch } from "../parts/sketch.tsx";
-import { colourOf } from "../state/labels.ts";
+import { colourOf, labels } from "../state/labels.ts";
 import type { Range, Viewport } from "./viewport.ts";
 
 /** "draft" is a suggestion, and "tint" lies behind signals. */
@@ -13,6 +13,7 @@ export type Look = "solid" | "draft" | "tint" | "strip" | "alarm";
 const OPACITY: Record<Look, number> = { solid: 1, draft: 0.5, tint: 0.11, strip: 0.85, alarm: 1 };
 /** A narrower span has no room for corners or a border. */
 const BLOCK_PIXELS = 7;
+const NAME_PIXELS = 24;
 
 /** Black or white, whichever reads better on a colour such as #0072b2. */
 export function inkOn(colour: string): string {
@@ -35,7 +36,15 @@ export function drawSpans(spans: Span[], [from, to]: Range, look: Look, paint = 
       pen.fillStyle = colour;
       pen.globalAlpha = OPACITY[look];
       if (margin > 0 && size >= BLOCK_PIXELS) {
-        drawBlock(pen, { left, right, width, height }, label, colour, look === "draft");
+        // With no room for the name, its key's number saves relying on colour alone.
+        const key = look !== "alarm" && paint === colourOf && labels.value.indexOf(label) + 1;
+        drawBlock(
+          pen,
+          { left, right, width, height },
+          size >= NAME_PIXELS ? label : String(key || ""),
+          colour,
+          look === "draft",
+        );
         continue;
       }
       pen.fillRect(left, margin, size, height - 2 * margin);
@@ -63,11 +72,11 @@ function drawBlock(
     pen.setLineDash([4, 3]);
     pen.stroke();
   }
-  if (right - left >= 18) {
+  if (right - left >= 10) {
     const room = Math.min(right, width) - Math.max(left, 0) - pen.measureText(label).width;
     if (room < 6) pen.clip();
     pen.fillStyle = isDraft ? themed("ink") : inkOn(colour);
-    pen.fillText(label, Math.max(left, 0) + clamp(room / 2, 3, 7), height / 2 + 0.5);
+    pen.fillText(label, Math.max(left, 0) + clamp(room / 2, 2, 7), height / 2 + 0.5);
   }
   pen.restore();
 }
