@@ -78,7 +78,7 @@ function Video({ name, offsetSeconds, viewport, query }: Props<"video">) {
     video.onloadedmetadata = follow;
     return effect(follow);
   }, [viewport]);
-  if (hasFailed) return <p>This browser cannot play it. Chrome and Firefox play the AV1 that LeRobot writes.</p>;
+  if (hasFailed) return <p>This browser cannot play this video. LeRobot writes AV1, which Chromium plays.</p>;
   return (
     <video
       ref={ref}

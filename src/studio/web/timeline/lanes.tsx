@@ -41,7 +41,7 @@ export function drawSpans(spans: Span[], [from, to]: Range, look: Look, paint = 
         drawBlock(
           pen,
           { left, right, width, height },
-          size >= NAME_PIXELS ? label : String(key || ""),
+          size >= Math.min(NAME_PIXELS, 7 * label.length) ? label : String(key || ""),
           colour,
           look === "draft",
         );
