@@ -139,6 +139,18 @@ test("a second tab, a killed server and a closed page lose nothing, and names st
   );
   await soon(() => second.page.locator(".chip span").allTextContents()).toEqual(labels);
   expect(await second.page.locator("main img").count()).toBe(0);
+
+  await second.page.getByRole("button", { name: "Rename =SUM(A1)" }).click();
+  await second.name("Backspace", "sum");
+  for (const [key, wanted] of [
+    ["Shift", labels.with(1, "sum")],
+    ["z", labels],
+    ["Shift+Z", labels.with(1, "sum")],
+  ]) {
+    await second.press(key);
+    await soon(async () => (await spansIn(folder)).map(({ label }) => label)).toEqual(wanted);
+    expect(await second.page.locator(".chip span").allTextContents()).toEqual(wanted);
+  }
 });
 
 test("a video and an image topic show the frame at the cursor", async () => {

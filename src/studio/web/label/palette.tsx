@@ -10,7 +10,7 @@ import { question } from "./picker.tsx";
 export function Palette({ editor }: { editor: Editor }) {
   const isSpare = (label: string) => !labelsInUse.value.has(label) && !status.value?.task?.labels.includes(label);
   const rename = (old: string) => {
-    const answer = (name: string) => name !== old && void renameLabel(old, name);
+    const answer = (name: string) => name !== old && renameLabel(old, name);
     question.value = { title: "Rename in every recording", isNaming: true, old, answer };
   };
   const next = labels.value.length + 1;

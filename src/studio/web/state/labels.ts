@@ -26,12 +26,16 @@ export function forgetLabel(label: string): void {
   void prefer({ labels: ownLabels.value.filter((each) => each !== label) });
 }
 
-/** In every recording. A model that knows the old name is trained again. */
-export async function renameLabel(from: string, to: string): Promise<void> {
+/** In every recording, and on its key. A model that knows the old name is trained again. */
+export function renameLabel(from: string, to: string): void {
   const renamed = (label: string) => (label === from ? to : label);
-  void prefer({ labels: [...new Set(labels.value.map(renamed))] });
-  edit([...summaries.value.keys()], (spans) => spans.map((span) => ({ ...span, label: renamed(span.label) })));
-  if (status.value?.task?.labels.includes(from)) await train();
+  const [before, isLearned] = [labels.value, status.value?.task?.labels.includes(from)];
+  const echo = (isUndone: boolean) => {
+    void prefer({ labels: isUndone ? before : [...new Set(before.map(renamed))] });
+    if (isLearned) void train();
+  };
+  edit([...summaries.value.keys()], (spans) => spans.map((span) => ({ ...span, label: renamed(span.label) })), echo);
+  echo(false);
 }
 
 export async function train(): Promise<void> {
