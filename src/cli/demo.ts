@@ -14,7 +14,8 @@ import { note, print, showProgress } from "./terminal.ts";
 
 const RUNS = { training: 10, test: 5 };
 
-const NEXT_STEPS = `dockhand inspect my-runs/                  # CSV files with a "label" column
+const NEXT_STEPS = `dockhand studio my-runs/                   # label them in the browser
+dockhand inspect my-runs/                  # CSV files with a "label" column
 dockhand evaluate my-runs/ --report scores.html
 dockhand train my-runs/ -o task.json
 dockhand segment new-runs/ -m task.json -o labels/ --report runs.html

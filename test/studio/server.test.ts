@@ -2,7 +2,7 @@ import { spawnSync } from "node:child_process";
 import { existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { get } from "node:http";
 import { join } from "node:path";
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
 import { readRecordings } from "../../src/node.ts";
 import { writeDataset } from "../formats/datasets.ts";
 import { table } from "../segmentation/task.ts";
@@ -192,6 +192,19 @@ test("a monitor's lines are followed in seconds, whatever its clock, and across 
   const { events } = await get("stream");
   expect(events.length).toBeGreaterThan(100);
   expect(events.at(-1).time).toBeCloseTo(2 * times.at(-1), 0);
+});
+
+test("with no folder it opens on simulated data, and removes that when it stops", async () => {
+  const temporary = scratch();
+  vi.stubEnv("TMPDIR", temporary);
+  onTestFinished(() => void vi.unstubAllEnvs());
+  const { get, settled, stop } = await serve();
+  const labelled = Object.values((await settled()).recordings).map(({ spans }) => spans.length > 0);
+  expect(new Set(labelled)).toEqual(new Set([true, false]));
+  expect(await get("pictures")).toHaveLength(2);
+  expect(readdirSync(temporary)).toHaveLength(1);
+  await stop("SIGINT");
+  expect(readdirSync(temporary)).toEqual([]);
 });
 
 test("bad usage is refused before anything is served", () => {
