@@ -28,7 +28,8 @@ export async function withCamera(given: RobotSettings, image: Image, options: Ca
   const described = { ...(lens && { lens }), ...(options.mirror && { mirror: discIn(image, options.mirror) }) };
   return {
     settings: { ...given, [section]: { ...given[section], ...described } },
-    tilt: camera === "omni" ? undefined : options.tilt * DEGREE,
+    // A fixed camera is never aimed: all of its tilt is in its mount.
+    tilt: camera === "omni" ? undefined : given.panTilt.fixed ? 0 : options.tilt * DEGREE,
     section,
     changes: changesTo(section, described),
     notes,

@@ -74,7 +74,8 @@ export class Monitor {
     // A recording has no empty rows, so they must change nothing until they amount to a silence.
     if (!hasSample && timeSeconds - this.sampledAt <= this.bridgeSeconds) return this.status;
 
-    this.run.push(timeSeconds, row);
+    // Only an alarm can turn out to be a new run, so nothing else waits for that question.
+    if (!this.run.push(timeSeconds, row).alarm) this.announce(timeSeconds, false);
     const fresh = this.restarter?.take(timeSeconds, row, this.run);
     this.run = fresh ?? this.run;
     return this.announce(timeSeconds, fresh !== undefined);
