@@ -175,10 +175,13 @@ const schema = z
       station.standoffMetres - landmark.setbackMetres >= body.lengthMetres / 2 + body.beamMetres + 0.02,
     { path: ["station", "standoffMetres"], message: "too short to keep the beams 2 cm clear of the station" },
   )
-  .refine(({ panTilt, table, station }) => station.task === "charge" || panTilt.heightMetres >= table.heightMetres + 0.2, {
-    path: ["panTilt", "heightMetres"],
-    message: "the camera must be at least 20 cm above the table",
-  });
+  .refine(
+    ({ panTilt, table, station }) => station.task === "charge" || panTilt.heightMetres >= table.heightMetres + 0.2,
+    {
+      path: ["panTilt", "heightMetres"],
+      message: "the camera must be at least 20 cm above the table",
+    },
+  );
 
 /** What robot.yaml says: the robot, and the station that it looks for. */
 export type RobotSettings = z.infer<typeof schema>;

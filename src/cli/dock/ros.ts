@@ -20,7 +20,7 @@ export async function runOnRos(
   const { dryRun } = given;
   const moments = keepMoments(given.settings, given);
   const path: (Pose & { phase: Phase })[] = [];
-  let toldSeconds = 0;
+  let [toldSeconds, holds, wasSeen] = [0, 0, false];
   const { outcome, ...result } = await withLink(address, "dockhand_dock", (link) =>
     interruptibly(
       (signal) =>
@@ -29,14 +29,24 @@ export async function runOnRos(
           ...moments.options,
           timeoutSeconds: given.timeoutSeconds ?? (dryRun ? DRY_RUN_SECONDS : undefined),
           signal,
-          onHold: (cause, seconds) => tell(`holding still: ${cause}`, seconds),
+          onHold(cause, seconds) {
+            holds++;
+            tell(`holding still: ${cause}`, seconds);
+          },
+          onView(phase, view) {
+            wasSeen ||= Boolean(view.boards?.some(({ isLandmark }) => isLandmark));
+            moments.options.onView?.(phase, view);
+          },
           onDrive({ metresPerSecond, radiansPerSecond }, seconds) {
             if (!dryRun || seconds < toldSeconds + 1) return;
             toldSeconds = seconds;
             const turn = `${Math.abs(radiansPerSecond / DEGREE).toFixed(0)} degrees/s to the ${radiansPerSecond < 0 ? "right" : "left"}`;
             tell(`would drive at ${metresPerSecond.toFixed(2)} m/s, turning ${turn}`, seconds);
           },
-          onStep: (phase, { odometry }) => path.push({ ...odometry, phase }),
+          onStep(phase, { odometry, detections = [] }) {
+            wasSeen ||= phase === "approach" || detections.length > 0;
+            path.push({ ...odometry, phase });
+          },
         }),
       MORE_SIGNALS,
     ),
@@ -44,9 +54,10 @@ export async function runOnRos(
   const time = `${result.seconds.toFixed(0)} s`;
   const isDry = Boolean(dryRun) && outcome === "timed-out";
   const isDone = SUCCESSES.includes(outcome);
-  const wasSeen = moments.phases.some(({ phase }) => phase === "approach");
+  const inputs =
+    holds === 0 ? "Every input kept arriving" : `Inputs were late ${holds === 1 ? "once" : `${holds} times`}`;
   const summary = isDry
-    ? `The dry run ended after ${time}. Every input kept arriving, and the landmark was ${wasSeen ? "" : "not "}seen.`
+    ? `The dry run ended after ${time}. ${inputs}, and the landmark was ${wasSeen ? "" : "not "}seen.`
     : `${isDone ? "The robot reports" : "The mission failed"}: ${outcome} after ${time}.`;
   const section = async () => {
     const story: RosMissionStory = { summary, ...result, path, phases: moments.phases, strips: await moments.strips() };

@@ -33,11 +33,11 @@ export function keepMoments(settings: RobotSettings, { onPhase }: Pick<Simulatio
       phases.push({ phase, seconds });
       onPhase?.(phase, seconds);
     },
-    onView(phase, view) {
+    onView(_, view) {
       const { room, arrival } = kept;
       const board = view.boards?.find(({ isLandmark }) => isLandmark);
       if (view.scan && room.length === 0) room.push({ name: "At the start", image: floorStage(view).image });
-      if (board && phase === "approach" && room.length === 1) room.push(viewStage("The landmark, found", view));
+      if (board && room.length === 1) room.push(viewStage("The landmark, found", view));
       if (board && room.length === 2 && Math.hypot(board.x, board.y) < 1.4)
         room.push(viewStage("Near the staging place", view));
       const reach = view.edge && view.object ? view.object.place.x - settings.body.reachMetres : Infinity;
