@@ -3,9 +3,10 @@
  * Only the start and the transitions are learned: in a hybrid, the emissions come from outside the HMM.
  */
 import type { Matrix } from "../numeric/matrix.ts";
-import { sum } from "../numeric/statistics.ts";
-import { smooth } from "./decode.ts";
+import { logSumExp, sum } from "../numeric/statistics.ts";
+import { endingsOf, sweep } from "./decode.ts";
 import { type Hmm, normaliseTransitions } from "./model.ts";
+import { createTrellis } from "./trellis.ts";
 
 export interface BaumWelchOptions {
   /** 50 by default. */
@@ -51,14 +52,27 @@ function expectedCounts(hmm: Hmm, sequences: Matrix[]) {
   const weights = hmm.transitions.map(({ probability }) => (1 - (hmm.jump ?? 0)) * probability);
   let logLikelihood = 0;
   for (const logScores of sequences) {
-    logLikelihood += smooth(hmm, logScores, ({ frame, logPosterior, logBeta, logLater }) => {
-      if (frame === 0) for (let s = 0; s < starts.length; s++) starts[s] += Math.exp(logPosterior[s]);
-      for (let e = 0; logLater && e < counts.length; e++) {
-        const { from, to } = hmm.transitions[e];
-        if (logPosterior[from] > -Infinity)
-          counts[e] += weights[e] * Math.exp(logPosterior[from] + logLater[to] - logBeta[from]);
+    const trellis = createTrellis(hmm, "all", logScores.columns, logScores.rows);
+    const { arrays, at, observe, carry, logsOf } = trellis;
+    /** The next frame's backward values times its scores, on the scale of this frame's. */
+    let logLater: Float64Array | undefined;
+    const logScale = sweep(trellis, logScores, (first, count) => {
+      for (let t = count - 1; t >= 0; t--) {
+        const [logJoint, logBeta] = [endingsOf(trellis, t), logsOf(arrays.beta)];
+        const logTotal = logSumExp(logJoint);
+        if (!logLater) logLikelihood += logTotal;
+        if (first + t === 0) for (let s = 0; s < starts.length; s++) starts[s] += Math.exp(logJoint[s] - logTotal);
+        for (let e = 0; logLater && e < counts.length; e++) {
+          const { from, to } = hmm.transitions[e];
+          if (logJoint[from] > -Infinity)
+            counts[e] += weights[e] * Math.exp(logJoint[from] - logTotal + logLater[to] - logBeta[from]);
+        }
+        observe(at.beta, at.scores + 8 * t * logScores.columns, at.spare);
+        carry(at.outgoing, at.spare, at.beta);
+        logLater = logsOf(arrays.spare);
       }
     });
+    logLikelihood += logScale;
   }
   return { starts, counts, logLikelihood };
 }

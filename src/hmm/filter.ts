@@ -1,34 +1,83 @@
 import type { Matrix } from "../numeric/matrix.ts";
-import { argmax } from "../numeric/statistics.ts";
+import { argmax, logSumExp } from "../numeric/statistics.ts";
+import { endingsOf } from "./decode.ts";
 import type { Hmm } from "./model.ts";
-import { type Paths, Trellis } from "./trellis.ts";
+import { createTrellis, type Paths, type Trellis } from "./trellis.ts";
+
+/** What to weigh a frame's values by, besides its past. */
+export interface Hindsight {
+  /** From `snapshot`, if the frame is not the last. */
+  values?: Float64Array;
+  /** The log scores of the frames since. */
+  later: Float64Array[];
+  /** Added to the frame's own log scores. */
+  extra: Float64Array;
+}
 
 /**
  * Decodes one frame at a time, from the past alone, in constant memory.
  * With "best" it is the paper's sampled Viterbi, VC (Castellani et al., equation 4); with "all", the forward filter.
  */
 export class OnlineDecoder {
-  /** Each state's log value after the last frame, scaled so that the best (or the total) is 0. Reused. */
-  logValues: Float64Array;
-  private spare: Float64Array;
-  private hasStarted = false;
-  private readonly trellis: Trellis;
+  private readonly hmm: Hmm;
+  private readonly paths: Paths;
+  private readonly places?: number[];
+  private trellis?: Trellis;
+  private logTotal = 0;
 
-  constructor(hmm: Hmm, paths: Paths) {
-    this.trellis = new Trellis(hmm, paths);
-    this.logValues = new Float64Array(this.trellis.states);
-    this.spare = new Float64Array(this.trellis.states);
+  /** `places` is the column that each state's share goes to in `weigh`: by default, the one it reads. */
+  constructor(hmm: Hmm, paths: Paths, places = hmm.emits) {
+    this.hmm = hmm;
+    this.paths = paths;
+    this.places = places;
   }
 
   /** Takes one row of the scores. Returns how much the log likelihood grew, which the paper's Guard watches. */
   step(logScores: Matrix, frame = 0): number {
-    const gain = this.trellis.forward(this.hasStarted ? this.logValues : undefined, logScores, frame, this.spare);
-    [this.logValues, this.spare] = [this.spare, this.logValues];
-    this.hasStarted = true;
-    return gain;
+    const isStart = !this.trellis;
+    const trellis = this.trellis ?? createTrellis(this.hmm, this.paths, logScores.columns, undefined, this.places);
+    const gain = trellis.forward(logScores, frame, isStart) - this.logTotal;
+    trellis.arrays.before.set(trellis.arrays.rows);
+    this.trellis = trellis;
+    this.logTotal = this.paths === "all" ? Math.log(trellis.kernels.lastTotal()) : 0;
+    return gain + this.logTotal;
+  }
+
+  /** Each state's log value after the last frame, scaled so that the best (or the total) is 0. */
+  get logValues(): Float64Array {
+    const values = this.trellis?.logsOf(this.trellis.arrays.before) ?? Float64Array.from(this.hmm.start, Math.log);
+    return values.map((value) => value - this.logTotal);
   }
 
   get state(): number {
     return argmax(this.logValues);
+  }
+
+  /** The last frame's values, to `weigh` once more frames have come. */
+  snapshot(): Float64Array | undefined {
+    return this.trellis?.arrays.before.slice();
+  }
+
+  /** A frame's probabilities by column, which are reused, and with "best", its best state. Call it after a step. */
+  weigh({ values, later, extra }: Hindsight): { shares: Float64Array; bestState: number } {
+    const { kernels, arrays, at, padded, observe, carry } = this.trellis as Trellis;
+    arrays.rows.set(values ?? arrays.before);
+    arrays.beta.fill(this.paths === "all" ? 1 : 0, 0, this.hmm.start.length).fill(0, padded);
+    for (let i = later.length - 1; i >= 0; i--) {
+      arrays.scores.set(later[i]);
+      observe(at.beta, at.scores, at.spare);
+      carry(at.outgoing, at.spare, at.beta);
+    }
+    arrays.scores.set(extra);
+    observe(at.beta, at.scores, at.beta);
+    arrays.shares.fill(0);
+    if (this.paths === "all") {
+      kernels.share(at.rows, at.beta, at.spare, at.places, at.shares);
+      return { shares: arrays.shares, bestState: -1 };
+    }
+    const logs = endingsOf(this.trellis as Trellis, 0);
+    const logTotal = logSumExp(logs);
+    for (const [s, value] of logs.entries()) arrays.shares[this.places?.[s] ?? s] += Math.exp(value - logTotal);
+    return { shares: arrays.shares, bestState: argmax(logs) };
   }
 }

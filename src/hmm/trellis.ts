@@ -1,119 +1,192 @@
-/** The one step that all decoders share (Rabiner 1989, equations 20, 25 and 33), on log values, in O(transitions). */
+/** Lays an HMM out for kernels/trellis.ts, whose one step all decoders share. A step costs O(transitions). */
 import { DockhandError } from "../errors.ts";
+import { binary } from "../numeric/compiled/trellis.ts";
 import type { Matrix } from "../numeric/matrix.ts";
-import { argmax, range } from "../numeric/statistics.ts";
+import { range } from "../numeric/statistics.ts";
+import { type Address, borrowWorkspace, createWorkspace, type KernelModule } from "../numeric/workspace.ts";
 import type { Hmm } from "./model.ts";
 
 /** Whether to follow the best path into each state (Viterbi) or all of them (forward-backward). */
 export type Paths = "best" | "all";
 
-/** Each state's neighbours on one side: those of state s are at `firsts[s]` up to `firsts[s + 1]`. */
-interface Edges {
-  firsts: Int32Array;
-  neighbours: Int32Array;
-  logWeights: Float64Array;
-}
+type Forward = (
+  edges: Address,
+  before: Address,
+  isStart: boolean,
+  scores: Address,
+  frames: number,
+  rows: Address,
+) => number;
+type Carry = (edges: Address, source: Address, target: Address) => void;
+type Observe = (source: Address, scores: Address, target: Address) => number;
 
-/** exp of less than this adds nothing to 1. */
-const NEGLIGIBLE = -37;
+const trellisKernels: KernelModule<{
+  configure(states: number, columns: number, ...arrays: Address[]): void;
+  failure(): number;
+  lastTotal(): number;
+  forwardSums: Forward;
+  forwardBest: Forward;
+  carrySums: Carry;
+  observeSums: Observe;
+  share(a: Address, b: Address, spare: Address, places: Address, shares: Address): void;
+  smooth(
+    edges: Address,
+    beta: Address,
+    scores: Address,
+    frames: number,
+    rows: Address,
+    spare: Address,
+    places: Address,
+  ): void;
+  carryBest: Carry;
+  observeBest: Observe;
+  trace(edges: Address, rows: Address, frames: number, state: number, path: Address): void;
+}> = { binary };
 
-export class Trellis {
-  readonly states: number;
-  readonly logEnd: Float64Array;
-  private readonly paths: Paths;
-  private readonly emits: Int32Array;
-  private readonly logStart: Float64Array;
-  private readonly logJump: number;
-  private readonly incoming: Edges;
-  private readonly outgoing: Edges;
+const GROUP = 4;
+const PANEL = 8;
+/** Four weights, an offset, and padding. */
+const SLOT = 6;
+/** Values held at once. Longer inputs keep one row for each block and compute the rest again. */
+const BLOCK_VALUES = 2 ** 24;
 
-  constructor({ start, end, transitions, emits, jump = 0 }: Hmm, paths: Paths) {
-    this.states = start.length;
-    this.paths = paths;
-    this.emits = Int32Array.from(emits ?? range(start.length));
-    this.logStart = Float64Array.from(start, Math.log);
-    this.logEnd = this.logStart.map((_, s) => Math.log(end?.[s] ?? 1));
-    this.logJump = Math.log(jump / start.length);
-    // A sum gets every jump from the shared term. A best path takes one edge, which must then hold its own jump.
-    const ownJump = paths === "best" ? jump / start.length : 0;
-    const edges = (here: "from" | "to", there: "from" | "to"): Edges => {
-      const sorted = transitions.toSorted((a, b) => a[here] - b[here]);
-      const firsts = new Int32Array(start.length + 1);
-      for (const edge of sorted) firsts[edge[here] + 1]++;
-      for (let s = 0; s < start.length; s++) firsts[s + 1] += firsts[s];
-      return {
-        firsts,
-        neighbours: Int32Array.from(sorted, (edge) => edge[there]),
-        logWeights: Float64Array.from(sorted, (edge) => Math.log((1 - jump) * edge.probability + ownJump)),
-      };
-    };
-    this.incoming = edges("to", "from");
-    this.outgoing = edges("from", "to");
+export type Trellis = ReturnType<typeof createTrellis>;
+
+/**
+ * With `frames`, it has rows for a block of that many, in memory that the next such trellis takes over.
+ * Without, it has one row, and memory of its own. `places` is the column that each state's share goes to.
+ */
+export function createTrellis(hmm: Hmm, paths: Paths, columns: number, frames?: number, places = hmm.emits) {
+  const { start, end, emits, jump = 0 } = hmm;
+  check(hmm, columns, places);
+  const [states, padded] = [start.length, GROUP * Math.ceil(start.length / GROUP)];
+  const width = paths === "all" ? 2 * padded : padded;
+  const block = Math.max(1, Math.min(frames ?? 1, Math.floor(BLOCK_VALUES / (width + columns))));
+  const sides = [slotsOf(hmm, paths, "to", "from"), slotsOf(hmm, paths, "from", "to")];
+  const isFull = states > 2 * GROUP && hmm.transitions.length > states ** 2 / 2;
+  const matrixLength = isFull ? padded * PANEL * Math.ceil(padded / PANEL) : 0;
+  const row = [Float64Array, width] as const;
+  const { kernels, arrays } = (frames === undefined ? createWorkspace : borrowWorkspace)(trellisKernels, {
+    slots: [Float64Array, SLOT * sides.flat(2).length],
+    matrices: [Float64Array, 2 * matrixLength],
+    incoming: [Int32Array, padded / GROUP + 2],
+    outgoing: [Int32Array, padded / GROUP + 2],
+    emits: [Int32Array, padded],
+    places: [Int32Array, padded],
+    jumps: [Float64Array, padded],
+    plain: [Float64Array, padded + 2 * GROUP],
+    factors: [Float64Array, 2 * columns + 2],
+    emission: row,
+    before: row,
+    beta: row,
+    spare: row,
+    shares: [Float64Array, columns],
+    scores: [Float64Array, block * columns],
+    rows: [Float64Array, block * width],
+    path: [Int32Array, block],
+  });
+  const at = Object.fromEntries(Object.entries(arrays).map(([name, { byteOffset }]) => [name, byteOffset])) as Record<
+    keyof typeof arrays,
+    Address
+  >;
+
+  const offsets = new Int32Array(arrays.slots.buffer, at.slots);
+  let next = 0;
+  for (const [side, ends] of [arrays.incoming, arrays.outgoing].entries()) {
+    const matrix = arrays.matrices
+      .subarray(side * matrixLength, (side + 1) * matrixLength)
+      .fill(paths === "all" ? 0 : -Infinity);
+    ends[ends.length - 1] = isFull ? matrix.byteOffset : 0;
+    ends[0] = at.slots + 8 * next;
+    for (const [group, slots] of sides[side].entries()) {
+      for (const { first, weights } of slots) {
+        arrays.slots.set(weights, next);
+        offsets[2 * (next + GROUP)] = 8 * first;
+        next += SLOT;
+        for (let lane = 0, here = GROUP * group; isFull && lane < GROUP; lane++, here++) {
+          const place = (here - (here % PANEL)) * padded + (first + lane) * PANEL + (here % PANEL);
+          if (first + lane >= 0 && first + lane < padded) matrix[place] = weights[lane];
+        }
+      }
+      ends[group + 1] = at.slots + 8 * next;
+    }
+  }
+  for (let s = 0; s < padded; s++) {
+    const real = Math.min(s, states - 1);
+    arrays.emits[s] = 8 * (emits?.[real] ?? real);
+    arrays.places[s] = 8 * (places?.[real] ?? real);
+  }
+  arrays.plain.fill(0);
+  kernels.configure(padded, columns, at.emits, at.jumps, at.plain + 8 * GROUP, at.factors, at.emission);
+
+  /** Writes a row from each state's probability. */
+  const fill = (target: Float64Array, probabilityOf: (state: number) => number) => {
+    target.fill(paths === "all" ? 0 : -Infinity);
+    for (let s = 0; s < states; s++) target[s] = paths === "all" ? probabilityOf(s) : Math.log(probabilityOf(s));
+  };
+  fill(arrays.jumps, () => jump / states);
+  fill(arrays.before, (s) => start[s]);
+  fill(arrays.beta, (s) => end?.[s] ?? 1);
+
+  /** Copies in the scores of up to a block of frames. Returns how many. */
+  function load({ data, rows }: Matrix, first: number): number {
+    const count = Math.min(block, rows - first);
+    if (block > 1) arrays.scores.set(data.subarray(first * columns, (first + count) * columns));
+    else for (let c = 0; c < columns; c++) arrays.scores[c] = data[first * columns + c];
+    return count;
   }
 
-  /**
-   * Fills `next` with frame `frame`'s log values, scaled so that they combine to 0, and returns the log of that scale:
-   * the frame's share of the likelihood. `previous` is absent on the first frame.
-   */
-  forward(previous: Float64Array | undefined, logScores: Matrix, frame: number, next: Float64Array): number {
-    if (previous) this.carry(this.incoming, previous, next);
-    else next.set(this.logStart);
-    const logScale = this.observe(next, logScores, frame);
-    if (Number.isFinite(logScale)) return logScale;
+  /** Fills `rows` from frame `first` on, going on from `before`. Returns the log of the scale that was taken out of them. */
+  function forward(logScores: Matrix, first: number, isStart: boolean): number {
+    const run = paths === "all" ? kernels.forwardSums : kernels.forwardBest;
+    const logScale = run(at.incoming, at.before, isStart, at.scores, load(logScores, first), at.rows);
+    if (!Number.isNaN(logScale)) return logScale;
+    const frame = first + kernels.failure();
     throw new DockhandError(
       "bad-option",
       `No state can explain frame ${frame}: its log scores are missing, NaN or infinite.`,
     );
   }
 
-  /** Fills `earlier` with the backward values of the frame before `frame`. `later` gets that frame's scores added. */
-  backward(later: Float64Array, logScores: Matrix, frame: number, earlier: Float64Array): void {
-    this.observe(later, logScores, frame);
-    this.carry(this.outgoing, later, earlier);
+  function logsOf(values: Float64Array, first = 0): Float64Array {
+    const own = values.slice(first, first + states);
+    return paths === "best"
+      ? own
+      : own.map((mantissa, s) => Math.log(mantissa) + Math.LN2 * values[first + padded + s]);
   }
 
-  /** The state that the best path into `state` came from. */
-  bestPredecessor(previous: Float64Array, state: number): number {
-    const { firsts, neighbours, logWeights } = this.incoming;
-    let best = argmax(previous);
-    let top = previous[best] + this.logJump;
-    for (let e = firsts[state]; e < firsts[state + 1]; e++) {
-      const value = previous[neighbours[e]] + logWeights[e];
-      if (value > top) [best, top] = [neighbours[e], value];
-    }
-    return best;
-  }
-
-  private observe(logValues: Float64Array, { data, columns }: Matrix, frame: number): number {
-    for (let s = 0; s < this.states; s++) logValues[s] += data[frame * columns + this.emits[s]];
-    const logScale = this.paths === "all" ? logSumExp(logValues) : logValues[argmax(logValues)];
-    for (let s = 0; s < this.states; s++) logValues[s] -= logScale;
-    return logScale;
-  }
-
-  /** `source` combines to 0, so a jump brings `logJump` from all states at once. */
-  private carry({ firsts, neighbours, logWeights }: Edges, source: Float64Array, target: Float64Array): void {
-    const { logJump } = this;
-    const sums = this.paths === "all";
-    for (let s = 0; s < this.states; s++) {
-      let top = logJump;
-      let total = 1;
-      for (let e = firsts[s]; e < firsts[s + 1]; e++) {
-        const value = source[neighbours[e]] + logWeights[e];
-        if (value > top) {
-          if (sums) total = top - value > NEGLIGIBLE ? 1 + total * Math.exp(top - value) : 1;
-          top = value;
-        } else if (sums && value - top > NEGLIGIBLE) total += Math.exp(value - top);
-      }
-      target[s] = total === 1 ? top : top + Math.log(total);
-    }
-  }
+  const [observe, carry] =
+    paths === "all" ? [kernels.observeSums, kernels.carrySums] : [kernels.observeBest, kernels.carryBest];
+  return { kernels, arrays, at, padded, width, block, forward, observe, carry, logsOf };
 }
 
-export function logSumExp(logValues: ArrayLike<number>): number {
-  const top = logValues[argmax(logValues)];
-  let total = 0;
-  for (let i = 0; i < logValues.length; i++)
-    if (!(logValues[i] - top < NEGLIGIBLE)) total += Math.exp(logValues[i] - top);
-  return top + Math.log(total);
+/** The kernels trust every index. */
+function check({ start, transitions, emits }: Hmm, columns: number, places?: number[]): void {
+  const isBelow = (limit: number) => (index: number) => Number.isInteger(index) && index >= 0 && index < limit;
+  const isState = isBelow(start.length);
+  if (start.length === 0 || !transitions.every(({ from, to }) => isState(from) && isState(to)))
+    throw new DockhandError("bad-option", `An HMM of ${start.length} states has a transition to or from no state.`);
+  if (!start.every((_, s) => [emits?.[s] ?? s, places?.[s] ?? s].every(isBelow(columns))))
+    throw new DockhandError(
+      "bad-option",
+      `The HMM's states read more columns of scores than the ${columns} there are.`,
+    );
+}
+
+/** For each group of states on the `here` side, its transitions by the first of the states that they line up with. */
+function slotsOf({ start, transitions, jump = 0 }: Hmm, paths: Paths, here: "from" | "to", there: "from" | "to") {
+  const groups = range(Math.ceil(start.length / GROUP)).map(() => new Map<number, number[]>());
+  for (const edge of transitions) {
+    const [slots, lane] = [groups[Math.floor(edge[here] / GROUP)], edge[here] % GROUP];
+    const weights = slots.get(edge[there] - lane) ?? [0, 0, 0, 0];
+    weights[lane] += (1 - jump) * edge.probability;
+    slots.set(edge[there] - lane, weights);
+  }
+  // A sum gets every jump from the shared term. A best path takes one edge, which must then hold its own jump.
+  const logOf = (weight: number) => Math.log(weight && weight + jump / start.length);
+  return groups.map((slots) =>
+    [...slots]
+      .sort(([a], [b]) => a - b)
+      .map(([first, weights]) => ({ first, weights: paths === "all" ? weights : weights.map(logOf) })),
+  );
 }

@@ -60,3 +60,11 @@ export function evenly(count: number, most: number): number[] {
   const taken = Math.min(count, most);
   return range(taken).map((i) => Math.floor((i * count) / taken));
 }
+
+/** The log of the sum of the values whose logs these are. */
+export function logSumExp(logValues: ArrayLike<number>): number {
+  const top = logValues[argmax(logValues)];
+  let total = 0;
+  for (let i = 0; i < logValues.length; i++) total += Math.exp(logValues[i] - top);
+  return top + Math.log(total);
+}

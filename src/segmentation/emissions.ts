@@ -2,9 +2,8 @@
  * From the SVMs' margins to the HMM's emissions (Castellani et al., equation 3): a sigmoid gives P(j|x), and Bayes'
  * rule gives P(x|j) = P(j|x) P(x) / P(j). P(x) is the same for every state and is left out.
  */
-import { logSumExp } from "../hmm/trellis.ts";
 import { createMatrix, type Matrix, rowOf } from "../numeric/matrix.ts";
-import { argmax } from "../numeric/statistics.ts";
+import { argmax, logSumExp } from "../numeric/statistics.ts";
 import { createDecider } from "../svm/machines.ts";
 import { forEachFeatureBlock } from "./features.ts";
 import type { Emissions } from "./model.ts";

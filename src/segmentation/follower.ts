@@ -3,7 +3,6 @@
  * With the Viterbi decoder it is the paper's VC (Castellani et al., equation 4).
  */
 import { OnlineDecoder } from "../hmm/filter.ts";
-import { Trellis } from "../hmm/trellis.ts";
 import { type Matrix, rowOf } from "../numeric/matrix.ts";
 import { argmax, sum } from "../numeric/statistics.ts";
 import type { Labeller, Place } from "./model.ts";
@@ -24,15 +23,14 @@ type Decoding = Pick<Labeller, "hmm" | "decoder" | "trust">;
 
 interface Pending {
   time: number;
-  logValues: Float64Array;
-  logScores: Matrix<Float64Array>;
+  values?: Float64Array;
+  logScores: Float64Array;
 }
 
 export class Follower {
   private readonly labeller: Decoding;
   private readonly places: Place[];
   private readonly filter: OnlineDecoder;
-  private readonly trellis: Trellis;
   private readonly lagSeconds: number;
   private readonly onVerdict: (verdict: Verdict) => void;
   private readonly pending: Pending[] = [];
@@ -43,8 +41,7 @@ export class Follower {
     const paths = labeller.decoder === "viterbi" ? "best" : "all";
     this.labeller = labeller;
     this.places = places;
-    this.filter = new OnlineDecoder(labeller.hmm, paths);
-    this.trellis = new Trellis(labeller.hmm, paths);
+    this.filter = new OnlineDecoder(labeller.hmm, paths, labeller.hmm.labels);
     this.lagSeconds = lagSeconds;
     this.onVerdict = onVerdict;
   }
@@ -53,8 +50,11 @@ export class Follower {
   step(time: number, logScores: Matrix<Float64Array>, frame = 0): number {
     while (this.pending[0]?.time + this.lagSeconds < time) this.decide();
     const gain = this.filter.step(logScores, frame);
-    const own = { rows: 1, columns: logScores.columns, data: rowOf(logScores, frame) };
-    this.pending.push({ time, logValues: this.filter.logValues.slice(), logScores: own });
+    this.pending.push({
+      time,
+      values: this.lagSeconds > 0 ? this.filter.snapshot() : undefined,
+      logScores: rowOf(logScores, frame),
+    });
     if (this.lagSeconds === 0) this.decide();
     return gain;
   }
@@ -66,33 +66,16 @@ export class Follower {
 
   private decide(): void {
     const { hmm, decoder, trust } = this.labeller;
-    const { logValues, logScores } = this.pending[0];
+    const { values, logScores } = this.pending.shift() as Pending;
     // Frames that follow take over from the boost.
-    const boost = decoder === "posterior" ? Math.max(0, NEWEST_FRAME_BOOST - (this.pending.length - 1) / 2) : 0;
-    const logBeta = this.lookAhead();
-    for (let s = 0; s < logValues.length; s++)
-      logValues[s] += (logBeta?.[s] ?? 0) + boost * logScores.data[hmm.emits[s]];
-    const bestState = argmax(logValues);
-    const shares = new Float64Array(logScores.columns);
-    for (let s = 0; s < logValues.length; s++) shares[hmm.labels[s]] += Math.exp(logValues[s] - logValues[bestState]);
-    const total = sum(shares);
+    const boost = decoder === "posterior" ? Math.max(0, NEWEST_FRAME_BOOST - this.pending.length / 2) : 0;
+    const later = this.pending.map((each) => each.logScores);
+    const { shares, bestState } = this.filter.weigh({ values, later, extra: logScores.map((score) => boost * score) });
 
     const best = decoder === "viterbi" ? hmm.labels[bestState] : argmax(shares);
     const mayChange = decoder === "viterbi" || this.label < 0 || best === this.label;
-    if (mayChange || (shares[best] - shares[this.label]) / total > Math.min(trust, 1) * this.leadNeeded(best))
-      this.label = best;
-    this.pending.shift();
-    this.onVerdict({ label: this.label, probability: shares[this.label] / total });
-  }
-
-  private lookAhead(): Float64Array | undefined {
-    if (this.pending.length === 1) return undefined;
-    let [logBeta, spare] = [new Float64Array(this.trellis.states), new Float64Array(this.trellis.states)];
-    for (let i = this.pending.length - 1; i > 0; i--) {
-      this.trellis.backward(logBeta, this.pending[i].logScores, 0, spare);
-      [logBeta, spare] = [spare, logBeta];
-    }
-    return logBeta;
+    if (mayChange || shares[best] - shares[this.label] > Math.min(trust, 1) * this.leadNeeded(best)) this.label = best;
+    this.onVerdict({ label: this.label, probability: shares[this.label] });
   }
 
   private leadNeeded(label: number): number {

@@ -4,9 +4,7 @@
  */
 import { binary } from "../numeric/compiled/svm.ts";
 import { type Matrix, rowOf } from "../numeric/matrix.ts";
-import { createWorkspace, type KernelModule } from "../numeric/workspace.ts";
-
-type Address = number;
+import { type Address, createWorkspace, type KernelModule } from "../numeric/workspace.ts";
 
 export interface Kernels {
   kernelRows(

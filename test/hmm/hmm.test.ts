@@ -13,7 +13,7 @@ import {
 } from "../../src/hmm/index.ts";
 import { createMatrix } from "../../src/numeric/matrix.ts";
 import { Random } from "../../src/numeric/random.ts";
-import { argmax, range, sum } from "../../src/numeric/statistics.ts";
+import { argmax, logSumExp, range, sum } from "../../src/numeric/statistics.ts";
 import references from "../fixtures/references.json";
 
 const closeTo = (values) => Array.from(values, (value) => expect.closeTo(value, 9));
@@ -121,4 +121,62 @@ test("M3: a million frames decode without underflow", () => {
 
 test("scores that no state can explain are refused", () => {
   expect(() => viterbi(leftRight([0, 1]), matrixOf([[-Infinity, 0]]))).toThrow(/frame 0/);
+});
+
+/** The textbook recursions on logs, one transition at a time. */
+function plainly({ start, transitions }, scores, combine) {
+  let values = start.map((probability, s) => Math.log(probability) + scores[0][s]);
+  for (const row of scores.slice(1)) {
+    const ways = start.map(() => [-Infinity]);
+    for (const { from, to, probability } of transitions) ways[to].push(values[from] + Math.log(probability));
+    values = ways.map((each, s) => (Math.max(...each) > -Infinity ? combine(each) : -Infinity) + row[s]);
+  }
+  return combine(values);
+}
+
+test("chains and full matrices of any size stay exact, however far a state falls behind", () => {
+  const isExact = (states, density, spread, seed) => {
+    const random = new Random(seed);
+    const weight = (from, to) =>
+      to === from || to === from + 1 || random.next() < density ? random.uniform(0.1, 1) : 0;
+    const matrix = range(states).map((from) => range(states).map((to) => weight(from, to)));
+    const hmm = denseHmm(
+      range(states).map((s) => Number(s === 0)),
+      matrix.map((row) => row.map((each) => each / sum(row))),
+    );
+    const scores = range(40).map(() => range(states).map(() => random.normal(0, spread)));
+    const { posteriors, logLikelihood } = forwardBackward(hmm, matrixOf(scores));
+    const { path, logProbability } = viterbi(hmm, matrixOf(scores));
+    const moves = Array.from(
+      path,
+      (to, t) => scores[t][to] + (t && Math.log(matrix[path[t - 1]][to] / sum(matrix[path[t - 1]]))),
+    );
+    expect(logLikelihood).toBeCloseTo(plainly(hmm, scores, logSumExp), 7);
+    expect([logProbability, sum(moves)]).toEqual(
+      Array(2).fill(
+        expect.closeTo(
+          plainly(hmm, scores, (ways) => Math.max(...ways)),
+          7,
+        ),
+      ),
+    );
+    const forced = scores.with(
+      20,
+      scores[20].map((score, s) => (s === path[20] ? score : -Infinity)),
+    );
+    expect(posteriors.data[20 * states + path[20]]).toBeCloseTo(
+      Math.exp(plainly(hmm, forced, logSumExp) - logLikelihood),
+      7,
+    );
+  };
+  fc.assert(
+    fc.property(
+      fc.integer({ min: 1, max: 23 }),
+      fc.constantFrom(0, 0.1, 0.7, 1),
+      fc.constantFrom(1, 100, 2000),
+      fc.nat(),
+      isExact,
+    ),
+    { numRuns: 200 },
+  );
 });
