@@ -1,7 +1,16 @@
 // The hot loops of src/svm. Points are scaled so that K(a, b) = exp(-|a - b|^2 / 2).
-// A "row" is a point's coordinates, then half its squared norm. A "panel" is eight rows, transposed.
+// A "row" is a point's coordinates in 32-bit words, then half its squared norm, then what its integers count in.
+// A "panel" is eight rows, transposed.
 
-const PANEL_BYTES_IN_CACHE = 24576;
+const PANEL_BYTES_IN_CACHE = 20480;
+/** At most this many panels at a time, so that their kernel values stay in the cache too. */
+const MOST_PANELS = 64;
+const TILE_ROW_BYTES = MOST_PANELS * 32;
+
+/** How a distance is found: from a float32 product, from float32 differences, or from a product of 16-bit pairs. */
+const PRODUCT = 0;
+const DIFFERENCE = 1;
+const INTEGERS = 2;
 
 /** exp(min(x, 0)), to a relative 2e-7. Below -60 it gives 0, which keeps denormal numbers out of later sums. */
 function exp(x: v128): v128 {
@@ -19,29 +28,33 @@ function exp(x: v128): v128 {
   return v128.and(i32x4.add(p, i32x4.shl(shifted, 23)), f32x4.gt(x, f32x4.splat(-60)));
 }
 
-function accumulate(total: v128, a: v128, b: v128, bySubtraction: bool): v128 {
-  if (!bySubtraction) return f32x4.add(total, f32x4.mul(a, b));
+function accumulate(total: v128, a: v128, b: v128, way: i32): v128 {
+  if (way === INTEGERS) return i32x4.add(total, i32x4.dot_i16x8_s(a, b));
+  if (way === PRODUCT) return f32x4.add(total, f32x4.mul(a, b));
   const difference = f32x4.sub(a, b);
   return f32x4.add(total, f32x4.mul(difference, difference));
 }
 
-function finish(target: usize, low: v128, high: v128, rowNorm: usize, panelNorms: usize, bySubtraction: bool): void {
-  if (bySubtraction) {
-    v128.store(target, f32x4.mul(low, f32x4.splat(-0.5)));
-    v128.store(target, f32x4.mul(high, f32x4.splat(-0.5)), 16);
-  } else {
-    const norm = v128.load32_splat(rowNorm);
-    v128.store(target, f32x4.sub(f32x4.sub(low, norm), v128.load(panelNorms)));
-    v128.store(target, f32x4.sub(f32x4.sub(high, norm), v128.load(panelNorms, 16)), 16);
-  }
+/** `row` and `panel` point past the coordinates. */
+function exponent(total: v128, row: usize, panel: usize, way: i32): v128 {
+  if (way === DIFFERENCE) return f32x4.mul(total, f32x4.splat(-0.5));
+  const product =
+    way === PRODUCT
+      ? total
+      : f32x4.mul(f32x4.convert_i32x4_s(total), f32x4.mul(v128.load32_splat(row, 4), v128.load(panel, 32)));
+  return f32x4.sub(f32x4.sub(product, v128.load32_splat(row)), v128.load(panel));
 }
 
-/** The exponents of four rows against one panel, in eight registers. */
-function block(sources: usize, targets: usize, panel: usize, column: usize, bytes: usize, bySubtraction: bool): void {
-  const rowA = load<usize>(sources);
-  const rowB = load<usize>(sources, 4);
-  const rowC = load<usize>(sources, 8);
-  const rowD = load<usize>(sources, 12);
+function finish(target: usize, low: v128, high: v128, row: usize, panel: usize, way: i32): void {
+  v128.store(target, inline.always(exponent(low, row, panel, way)));
+  v128.store(target, inline.always(exponent(high, row, panel + 16, way)), 16);
+}
+
+/** The exponents of one row, or of four in eight registers, against one panel. */
+function block(row: usize, isFour: bool, panel: usize, bytes: usize, target: usize, way: i32): void {
+  const rowB = row + bytes + 8;
+  const rowC = rowB + bytes + 8;
+  const rowD = rowC + bytes + 8;
   let a0 = f32x4.splat(0);
   let a1 = a0;
   let b0 = a0;
@@ -53,70 +66,147 @@ function block(sources: usize, targets: usize, panel: usize, column: usize, byte
   for (let k: usize = 0; k < bytes; k += 4) {
     const low = v128.load(panel + (k << 3));
     const high = v128.load(panel + (k << 3), 16);
-    let x = v128.load32_splat(rowA + k);
-    a0 = inline.always(accumulate(a0, x, low, bySubtraction));
-    a1 = inline.always(accumulate(a1, x, high, bySubtraction));
+    let x = v128.load32_splat(row + k);
+    a0 = inline.always(accumulate(a0, x, low, way));
+    a1 = inline.always(accumulate(a1, x, high, way));
+    if (!isFour) continue;
     x = v128.load32_splat(rowB + k);
-    b0 = inline.always(accumulate(b0, x, low, bySubtraction));
-    b1 = inline.always(accumulate(b1, x, high, bySubtraction));
+    b0 = inline.always(accumulate(b0, x, low, way));
+    b1 = inline.always(accumulate(b1, x, high, way));
     x = v128.load32_splat(rowC + k);
-    c0 = inline.always(accumulate(c0, x, low, bySubtraction));
-    c1 = inline.always(accumulate(c1, x, high, bySubtraction));
+    c0 = inline.always(accumulate(c0, x, low, way));
+    c1 = inline.always(accumulate(c1, x, high, way));
     x = v128.load32_splat(rowD + k);
-    d0 = inline.always(accumulate(d0, x, low, bySubtraction));
-    d1 = inline.always(accumulate(d1, x, high, bySubtraction));
+    d0 = inline.always(accumulate(d0, x, low, way));
+    d1 = inline.always(accumulate(d1, x, high, way));
   }
-  const norms = panel + (bytes << 3);
-  inline.always(finish(load<usize>(targets) + column, a0, a1, rowA + bytes, norms, bySubtraction));
-  inline.always(finish(load<usize>(targets, 4) + column, b0, b1, rowB + bytes, norms, bySubtraction));
-  inline.always(finish(load<usize>(targets, 8) + column, c0, c1, rowC + bytes, norms, bySubtraction));
-  inline.always(finish(load<usize>(targets, 12) + column, d0, d1, rowD + bytes, norms, bySubtraction));
+  const rest = panel + (bytes << 3);
+  inline.always(finish(target, a0, a1, row + bytes, rest, way));
+  if (!isFour) return;
+  inline.always(finish(target + TILE_ROW_BYTES, b0, b1, rowB + bytes, rest, way));
+  inline.always(finish(target + 2 * TILE_ROW_BYTES, c0, c1, rowC + bytes, rest, way));
+  inline.always(finish(target + 3 * TILE_ROW_BYTES, d0, d1, rowD + bytes, rest, way));
 }
 
-/** Writes K(row, every point) for `count` rows. The two address lists are padded to a multiple of four. */
+function blocks(row: usize, isFour: bool, panels: usize, count: i32, bytes: usize, tile: usize, way: i32): void {
+  for (let p: usize = 0; p < usize(count); p++)
+    inline.always(block(row, isFour, panels + p * ((bytes + 8) << 3), bytes, tile + (p << 5), way));
+}
+
+/** Fills `tile` with exponents. Each case is compiled on its own. */
+function fillTile(row: usize, isFour: bool, panels: usize, count: i32, bytes: usize, tile: usize, way: i32): void {
+  if (way === INTEGERS && isFour) inline.always(blocks(row, true, panels, count, bytes, tile, INTEGERS));
+  else if (way === INTEGERS) inline.always(blocks(row, false, panels, count, bytes, tile, INTEGERS));
+  else if (way === PRODUCT && isFour) inline.always(blocks(row, true, panels, count, bytes, tile, PRODUCT));
+  else if (way === PRODUCT) inline.always(blocks(row, false, panels, count, bytes, tile, PRODUCT));
+  else inline.always(blocks(row, isFour, panels, count, bytes, tile, DIFFERENCE));
+}
+
+function exponentiate(source: usize, target: usize, bytes: usize): void {
+  for (let k: usize = 0; k < bytes; k += 32) {
+    v128.store(target + k, inline.always(exp(v128.load(source + k))));
+    v128.store(target + k, inline.always(exp(v128.load(source + k, 16))), 16);
+  }
+}
+
+function addLanes(target: usize, lanes: v128): void {
+  const pairs = f64x2.add(
+    f64x2.promote_low_f32x4(lanes),
+    f64x2.promote_low_f32x4(f32x4.shuffle(lanes, lanes, 2, 3, 2, 3)),
+  );
+  store<f64>(target, load<f64>(target) + f64x2.extract_lane(pairs, 0) + f64x2.extract_lane(pairs, 1));
+}
+
+/** Adds each of the tile's rows, times one machine's weights, to that row's sum. */
+function weigh(tile: usize, isFour: bool, weights: usize, bytes: usize, sums: usize, sumStride: usize): void {
+  let a = f32x4.splat(0);
+  let b = a;
+  let c = a;
+  let d = a;
+  for (let k: usize = 0; k < bytes; k += 16) {
+    const weight = v128.load(weights + k);
+    a = f32x4.add(a, f32x4.mul(weight, v128.load(tile + k)));
+    if (!isFour) continue;
+    b = f32x4.add(b, f32x4.mul(weight, v128.load(tile + k, TILE_ROW_BYTES)));
+    c = f32x4.add(c, f32x4.mul(weight, v128.load(tile + k, 2 * TILE_ROW_BYTES)));
+    d = f32x4.add(d, f32x4.mul(weight, v128.load(tile + k, 3 * TILE_ROW_BYTES)));
+  }
+  inline.always(addLanes(sums, a));
+  if (!isFour) return;
+  inline.always(addLanes(sums + sumStride, b));
+  inline.always(addLanes(sums + 2 * sumStride, c));
+  inline.always(addLanes(sums + 3 * sumStride, d));
+}
+
+function panelsAtOnce(words: i32): i32 {
+  return min(MOST_PANELS, max(4, PANEL_BYTES_IN_CACHE / ((words + 2) << 5)));
+}
+
+/** Writes K(row, every point) for `count` rows, each at its address in `targets`. */
 export function kernelRows(
-  sources: usize,
-  targets: usize,
+  rows: usize,
   count: i32,
   panels: usize,
   panelCount: i32,
-  dimensions: i32,
-  bySubtraction: bool,
+  words: i32,
+  way: i32,
+  tile: usize,
+  targets: usize,
 ): void {
-  const panelBytes = (dimensions + 1) << 5;
-  const tile = max(1, PANEL_BYTES_IN_CACHE / panelBytes);
-  for (let first = 0; first < panelCount; first += tile) {
-    const end = min(first + tile, panelCount);
-    for (let i = 0; i < count << 2; i += 16) {
-      for (let p = first; p < end; p++) {
-        const panel = panels + p * panelBytes;
-        if (bySubtraction) inline.always(block(sources + i, targets + i, panel, p << 5, dimensions << 2, true));
-        else inline.always(block(sources + i, targets + i, panel, p << 5, dimensions << 2, false));
-      }
+  for (let first = 0; first < panelCount; first += panelsAtOnce(words)) {
+    const some = min(panelsAtOnce(words), panelCount - first);
+    for (let i = 0; i < count; i += 4) {
+      fillTile(
+        rows + ((i * (words + 2)) << 2),
+        count - i > 1,
+        panels + ((first * (words + 2)) << 5),
+        some,
+        words << 2,
+        tile,
+        way,
+      );
+      for (let r = 0; r < min(4, count - i); r++)
+        inline.always(
+          exponentiate(tile + r * TILE_ROW_BYTES, load<usize>(targets + ((i + r) << 2)) + (first << 5), some << 5),
+        );
     }
-  }
-  for (let i = 0; i < count; i++) {
-    const target = load<usize>(targets + (i << 2));
-    for (let at = target; at < target + (panelCount << 5); at += 16) v128.store(at, inline.always(exp(v128.load(at))));
   }
 }
 
-/** sums[m] = row . coefficients[m], as float64. `length` is a multiple of eight. */
-export function weighRow(row: usize, coefficients: usize, length: i32, machines: i32, sums: usize): void {
-  for (let m = 0; m < machines; m++) {
-    const weights = coefficients + ((m * length) << 2);
-    let low = f32x4.splat(0);
-    let high = low;
-    for (let k = 0; k < length << 2; k += 32) {
-      low = f32x4.add(low, f32x4.mul(v128.load(row + k), v128.load(weights + k)));
-      high = f32x4.add(high, f32x4.mul(v128.load(row + k, 16), v128.load(weights + k, 16)));
+/** Adds K(row, every point) . weights to the float64 sums: a row of them for each row, and an entry for each machine. */
+export function decide(
+  rows: usize,
+  count: i32,
+  panels: usize,
+  panelCount: i32,
+  words: i32,
+  way: i32,
+  tile: usize,
+  weights: usize,
+  machines: i32,
+  sums: usize,
+): void {
+  for (let first = 0; first < panelCount; first += panelsAtOnce(words)) {
+    const some = min(panelsAtOnce(words), panelCount - first);
+    for (let i = 0; i < count; i += 4) {
+      fillTile(
+        rows + ((i * (words + 2)) << 2),
+        count - i > 1,
+        panels + ((first * (words + 2)) << 5),
+        some,
+        words << 2,
+        tile,
+        way,
+      );
+      for (let r = 0; r < min(4, count - i); r++)
+        inline.always(exponentiate(tile + r * TILE_ROW_BYTES, tile + r * TILE_ROW_BYTES, some << 5));
+      for (let m = 0; m < machines; m++) {
+        const own = weights + ((m * panelCount + first) << 5);
+        const sum = sums + ((i * machines + m) << 3);
+        if (count - i > 1) inline.always(weigh(tile, true, own, some << 5, sum, machines << 3));
+        else inline.always(weigh(tile, false, own, some << 5, sum, 0));
+      }
     }
-    const total = f32x4.add(low, high);
-    const pairs = f64x2.add(
-      f64x2.promote_low_f32x4(total),
-      f64x2.promote_low_f32x4(f32x4.shuffle(total, total, 2, 3, 2, 3)),
-    );
-    store<f64>(sums + (m << 3), f64x2.extract_lane(pairs, 0) + f64x2.extract_lane(pairs, 1));
   }
 }
 

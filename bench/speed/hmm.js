@@ -31,12 +31,27 @@ export function* hmm() {
     const [smoothSeconds, { logLikelihood }] = bestTime(() => forwardBackward(model, scores));
     const theirs = peer("hmm", { start, matrix, scores });
     const same = agreement(path, theirs.path);
-    const best = { ours: viterbiSeconds, theirs: theirs.viterbiSeconds, agrees: same === 100, check: `${same}% of the path alike` };
+    const best = {
+      ours: viterbiSeconds,
+      theirs: theirs.viterbiSeconds,
+      agrees: same === 100,
+      check: `${same}% of the path alike`,
+    };
     yield { work: `Viterbi, ${states} ${shape} states`, peer: "hmmlearn", target: 2, ...best };
     for (const [kind, smoothing] of Object.entries(theirs.smoothings)) {
       const gap = Math.abs(logLikelihood / smoothing.logLikelihood - 1);
-      const all = { ours: smoothSeconds, theirs: smoothing.seconds, agrees: gap < 1e-9, check: `likelihood within ${gap.toPrecision(1)}` };
-      yield { work: `Forward-backward, ${states} ${shape} states`, peer: `hmmlearn, ${kind === "log" ? "default" : kind}`, target: 2, ...all };
+      const all = {
+        ours: smoothSeconds,
+        theirs: smoothing.seconds,
+        agrees: gap < 1e-9,
+        check: `likelihood within ${gap.toPrecision(1)}`,
+      };
+      yield {
+        work: `Forward-backward, ${states} ${shape} states`,
+        peer: `hmmlearn, ${kind === "log" ? "default" : kind}`,
+        target: 2,
+        ...all,
+      };
     }
   }
 }

@@ -34,5 +34,5 @@ export function selectRows(matrix: Matrix, rows: readonly number[]): Matrix<Floa
 }
 
 export function inFloat32(matrix: Matrix): Matrix<Float32Array> {
-  return { ...matrix, data: Float32Array.from(matrix.data) };
+  return { ...matrix, data: new Float32Array(matrix.data) };
 }

@@ -16,12 +16,42 @@ export function deviation(values: ArrayLike<number>): number {
   return Math.sqrt(total / values.length);
 }
 
-/** Interpolates between neighbours, as NumPy does. NaN if there are no values. */
+export function dot(a: ArrayLike<number>, b: ArrayLike<number>): number {
+  let total = 0;
+  for (let i = 0; i < a.length; i++) total += a[i] * b[i];
+  return total;
+}
+
+/** Interpolates between neighbours, as NumPy does. NaN if there are no values. None may be NaN. */
 export function quantile(values: ArrayLike<number>, fraction: number): number {
-  const sorted = new Float64Array(values).sort();
-  const place = fraction * (sorted.length - 1);
-  const below = sorted[Math.floor(place)];
-  return below + (sorted[Math.ceil(place)] - below) * (place % 1);
+  return quantileInPlace(new Float64Array(values), values.length, fraction);
+}
+
+/** Of the first `count` values, which it reorders. Hoare's selection, in linear time. */
+export function quantileInPlace(values: Float64Array, count: number, fraction: number): number {
+  if (count === 0) return Number.NaN;
+  const place = fraction * (count - 1);
+  const rank = Math.floor(place);
+  for (let low = 0, high = count - 1, round = 0; low < high; round++) {
+    // Pivots at places that follow no pattern, so that no regular signal makes this slow.
+    const pivot = values[low + Math.floor(((0.5 + 0.618034 * round) % 1) * (high - low + 1))];
+    let i = low;
+    let j = high;
+    while (i <= j) {
+      while (values[i] < pivot) i++;
+      while (values[j] > pivot) j--;
+      if (i > j) break;
+      const moved = values[i];
+      values[i++] = values[j];
+      values[j--] = moved;
+    }
+    if (j < rank) low = i;
+    if (rank < i) high = j;
+  }
+  if (place === rank) return values[rank];
+  let above = Infinity;
+  for (let i = rank + 1; i < count; i++) if (values[i] < above) above = values[i];
+  return values[rank] + (above - values[rank]) * (place - rank);
 }
 
 export function median(values: ArrayLike<number>): number {
@@ -52,7 +82,9 @@ export function clamp(value: number, low: number, high: number): number {
 
 /** 0, 1, ..., count - 1. */
 export function range(count: number): number[] {
-  return Array.from({ length: count }, (_, i) => i);
+  const indices: number[] = [];
+  for (let i = 0; i + 1 <= count; i++) indices.push(i);
+  return indices;
 }
 
 /** At most `most` of the indices below `count`, evenly spaced. */
@@ -67,4 +99,29 @@ export function logSumExp(logValues: ArrayLike<number>): number {
   let total = 0;
   for (let i = 0; i < logValues.length; i++) total += Math.exp(logValues[i] - top);
   return top + Math.log(total);
+}
+
+export function concatenate(parts: ArrayLike<number>[]): Float64Array {
+  const whole = new Float64Array(sum(parts.map(({ length }) => length)));
+  let filled = 0;
+  for (const part of parts) {
+    whole.set(part, filled);
+    filled += part.length;
+  }
+  return whole;
+}
+
+/** The finite values, as a copy. A typed array's own `filter` takes many times as long. */
+export function presentIn(values: ArrayLike<number>): Float64Array {
+  const present = new Float64Array(values.length);
+  let count = 0;
+  for (let i = 0; i < values.length; i++) if (Number.isFinite(values[i])) present[count++] = values[i];
+  return present.subarray(0, count);
+}
+
+/** From each value to the next. */
+export function differences(values: ArrayLike<number>): Float64Array {
+  const steps = new Float64Array(Math.max(values.length - 1, 0));
+  for (let i = 0; i < steps.length; i++) steps[i] = values[i + 1] - values[i];
+  return steps;
 }

@@ -1,4 +1,4 @@
-import { median, sum } from "../numeric/statistics.ts";
+import { differences, quantileInPlace, sum } from "../numeric/statistics.ts";
 
 /** One signal. Times are seconds from the recording's origin and never decrease. A drop-out is simply no sample. */
 export interface Channel {
@@ -156,7 +156,10 @@ export function lastAtOrBefore(times: ArrayLike<number>, time: number): number {
 
 /** The median step between distinct sorted times; 1 if there is none. */
 export function usualInterval(times: Float64Array): number {
-  return median(times.map((time, i) => time - times[i - 1]).filter((step) => step > 0)) || 1;
+  const steps = differences(times);
+  let count = 0;
+  for (let i = 0; i < steps.length; i++) if (steps[i] > 0) steps[count++] = steps[i];
+  return quantileInPlace(steps, count, 0.5) || 1;
 }
 
 /** The times of the first and the last sample. */

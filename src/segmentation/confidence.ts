@@ -20,8 +20,12 @@ function logit(probability: number): number {
   return Math.log(bounded / (1 - bounded));
 }
 
-export function calibrate({ slope, intercept }: Calibration, probability: number): number {
-  return 1 / (1 + Math.exp(-(slope * logit(probability) + intercept)));
+function curve({ slope, intercept }: Calibration, input: number): number {
+  return 1 / (1 + Math.exp(-(slope * input + intercept)));
+}
+
+export function calibrate(calibration: Calibration, probability: number): number {
+  return curve(calibration, logit(probability));
 }
 
 /** Neighbouring frames err together, so the outcomes count as only `independent` observations in all. */
@@ -31,13 +35,15 @@ export function fitCalibration(
 ): Calibration {
   const weight = independent / outcomes.length;
   const fit = { ...PRIOR };
+  const logits = outcomes.map(({ probability }) => logit(probability));
   // Newton's method on one parameter at a time, with a normal prior on each.
   for (let round = 0; round < 80; round++) {
     const name = round % 2 ? "slope" : "intercept";
     let [gradient, curvature] = [PRIOR_WEIGHT[name] * (PRIOR[name] - fit[name]), PRIOR_WEIGHT[name]];
-    for (const { probability, isRight } of outcomes) {
-      const [input, predicted] = [name === "slope" ? logit(probability) : 1, calibrate(fit, probability)];
-      gradient += weight * input * (Number(isRight) - predicted);
+    for (let i = 0; i < logits.length; i++) {
+      const input = name === "slope" ? logits[i] : 1;
+      const predicted = curve(fit, logits[i]);
+      gradient += weight * input * (Number(outcomes[i].isRight) - predicted);
       curvature += weight * input ** 2 * predicted * (1 - predicted);
     }
     fit[name] += clamp(gradient / curvature, -0.3, 0.3);

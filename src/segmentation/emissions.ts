@@ -3,7 +3,7 @@
  * rule gives P(x|j) = P(j|x) P(x) / P(j). P(x) is the same for every state and is left out.
  */
 import { createMatrix, type Matrix, rowOf } from "../numeric/matrix.ts";
-import { argmax, logSumExp } from "../numeric/statistics.ts";
+import { logSumExp, range } from "../numeric/statistics.ts";
 import { createDecider } from "../svm/machines.ts";
 import { forEachFeatureBlock } from "./features.ts";
 import type { Emissions } from "./model.ts";
@@ -25,19 +25,24 @@ export function toLogScores(
   weightOf: (row: number) => number,
 ): Matrix<Float64Array> {
   const logScores = createMatrix(margins.rows, margins.columns + 1);
-  for (let t = 0; t < margins.rows; t++) {
-    const [own, scores] = [rowOf(margins, t), rowOf(logScores, t)];
-    const logTotal =
-      link === "softmax" ? logSumExp(own.map((margin) => slope * (Number.isNaN(margin) ? -1 : margin))) : 0;
-    for (let j = 0; j < own.length; j++) {
-      const z = slope * own[j];
+  const { columns } = margins;
+  const [scores, scaled] = [logScores.data, new Float64Array(columns)];
+  for (let t = 0, at = 0; t < margins.rows; t++, at += columns + 1) {
+    for (let j = 0; j < columns; j++)
+      scaled[j] = slope * (Number.isNaN(margins.data[t * columns + j]) ? -1 : margins.data[t * columns + j]);
+    const logTotal = link === "softmax" ? logSumExp(scaled) : 0;
+    const weight = weightOf(t) * evidence;
+    let best = -Infinity;
+    for (let j = 0; j < columns; j++) {
+      const z = scaled[j];
       const logPosterior =
         link === "softmax"
-          ? Math.log(Math.exp(z - logTotal) + DOUBT / own.length)
+          ? Math.log(Math.exp(z - logTotal) + DOUBT / columns)
           : Math.min(z, 0) - Math.log1p(Math.exp(-Math.abs(z)));
-      scores[j] = Number.isNaN(z) ? 0 : weightOf(t) * evidence * (logPosterior - logPriors[j]);
+      scores[at + j] = Number.isNaN(margins.data[t * columns + j]) ? 0 : weight * (logPosterior - logPriors[j]);
+      best = Math.max(best, scores[at + j]);
     }
-    scores[own.length] = UNTRAINED_SHARE * scores[argmax(scores)];
+    scores[at + columns] = UNTRAINED_SHARE * best;
   }
   return logScores;
 }
@@ -53,7 +58,7 @@ export function scorerOf(emissions: Emissions): Scorer {
   if (known) return known;
   const decide = createDecider(emissions.machines);
   const scorer: Scorer = (features) => {
-    const present = Array.from({ length: features.rows }, (_, i) => scaleRow(rowOf(features, i), emissions.scaling));
+    const present = range(features.rows).map((i) => scaleRow(rowOf(features, i), emissions.scaling));
     // Evidence fades quickly as channels go missing, to none when all are lost.
     return toLogScores(decide(features), emissions, (row) => present[row] ** 2);
   };

@@ -3,7 +3,7 @@
  * departure from its overall level and from running means at four time scales, and its running speed at three.
  */
 import { createMatrix, type Matrix, rowOf } from "../numeric/matrix.ts";
-import { evenly, median, range } from "../numeric/statistics.ts";
+import { evenly, quantileInPlace } from "../numeric/statistics.ts";
 
 export interface FeatureSet {
   /** "past" looks back from each frame, and "both" also forward. */
@@ -16,7 +16,8 @@ export interface FeatureSet {
 const TREND_SCALES = [0.06, 0.2, 0.6, 2];
 const SPEED_SCALES = [0.02, 0.15, 0.8];
 const OVERALL_SCALE = 200;
-const SCALES = TREND_SCALES.length + SPEED_SCALES.length;
+const TRENDS = TREND_SCALES.length;
+const SCALES = TRENDS + SPEED_SCALES.length;
 const BLOCK_FRAMES = 2048;
 const MEDIAN_FRAMES = 400;
 
@@ -55,9 +56,11 @@ class Trends {
       const speed = seen[c] > 1 ? Math.abs(value - previous[c]) : 0;
       previous[c] = value;
       for (let k = 0, m = c * SCALES; k < SCALES; k++, m++) {
-        const isTrend = k < TREND_SCALES.length;
-        means[m] += Math.max(rates[k], least) * ((isTrend ? value : speed) - means[m]);
-        target[at + k] = isTrend ? value - means[m] : Math.sqrt(means[m]);
+        const isTrend = k < TRENDS;
+        const mean = means[m] + Math.max(rates[k], least) * ((isTrend ? value : speed) - means[m]);
+        // A mean that fades to nothing would pass through the denormal numbers, which are slow.
+        means[m] = Math.abs(mean) > 1e-100 ? mean : 0;
+        target[at + k] = isTrend ? value - mean : Math.sqrt(mean);
       }
     }
   }
@@ -123,10 +126,14 @@ function addFuture(set: FeatureSet, frames: Matrix, block: Matrix<Float64Array>,
   const reach = Math.ceil(OVERALL_SCALE * set.typicalFrames);
   const [from, to] = [Math.max(0, first - reach), Math.min(frames.rows, first + block.rows + reach)];
   const picks = evenly(to - from, MEDIAN_FRAMES);
-  const medians = range(frames.columns).map((c) =>
-    median(picks.map((t) => frames.data[(from + t) * frames.columns + c]).filter(Number.isFinite)),
-  );
-  for (let at = 0, c = 0; at < block.data.length; at += stride, c = (c + 1) % frames.columns) {
-    block.data[at + 1] = block.data[at] - medians[c];
+  const sample = new Float64Array(picks.length);
+  for (let c = 0; c < frames.columns; c++) {
+    let count = 0;
+    for (const t of picks) {
+      sample[count] = frames.data[(from + t) * frames.columns + c];
+      if (!Number.isNaN(sample[count])) count++;
+    }
+    const middle = quantileInPlace(sample, count, 0.5);
+    for (let at = c * stride; at < block.data.length; at += block.columns) block.data[at + 1] = block.data[at] - middle;
   }
 }

@@ -178,7 +178,8 @@ export function framesOf(inputs: Inputs, periodSeconds: number, channels: Channe
 export function countFrames(periodSeconds: number, channels: Channel[]): number {
   let previous = timeRange({ channels })[0];
   let seconds = 0;
-  forEachRow(channels, (time) => {
+  const clocks = [...new Map(channels.map((channel) => [channel.times, channel])).values()];
+  forEachRow(clocks, (time) => {
     seconds += Math.min(time - previous, (LONGEST_FILL + 1) * periodSeconds);
     previous = time;
   });

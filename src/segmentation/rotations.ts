@@ -52,10 +52,15 @@ function turnOf(copies: Channel[]): number | undefined {
   if (!turn) return undefined;
   const words = wordsOf(copies[0].name);
   if (words.some((word) => ANGLE_WORD.test(word))) return words.some((word) => RATE_WORD.test(word)) ? undefined : turn;
-  const leaps = copies.flatMap(({ values }) => [
-    ...values.map((value, i) => Math.abs(value - values[i - 1]) / turn).filter((step) => step > 0.1),
-  ]);
-  return leaps.length > 0 && leaps.every((step) => step > 0.95) ? turn : undefined;
+  let wraps = false;
+  for (const { values } of copies) {
+    for (let i = 1; i < values.length; i++) {
+      const step = Math.abs(values[i] - values[i - 1]) / turn;
+      if (step > 0.1 && step <= 0.95) return undefined;
+      wraps ||= step > 0.95;
+    }
+  }
+  return wraps ? turn : undefined;
 }
 
 /** Returns a function that mends each row of one stream in place. */
@@ -65,18 +70,22 @@ export function createUnwrapper({ angles, quaternions }: Rotations): (values: Fl
   const lastQuaternions = quaternions.map(({ near }) => [...near]);
   let isFirst = true;
   return (values) => {
-    for (const [a, { channel, turn }] of angles.entries()) {
+    for (let a = 0; a < angles.length; a++) {
+      const { channel, turn } = angles[a];
       if (Number.isNaN(values[channel])) continue;
       const turns = (lastAngles[a] - values[channel]) / turn;
       if (Math.abs(Math.abs(turns) - 1) < WRAP_MARGIN) offsets[a] += turn * Math.sign(turns);
       lastAngles[a] = values[channel];
       values[channel] += offsets[a];
     }
-    for (const [q, { channels }] of quaternions.entries()) {
-      const agreement = sum(channels.map((c, k) => values[c] * lastQuaternions[q][k]));
+    for (let q = 0; q < quaternions.length; q++) {
+      const { channels } = quaternions[q];
+      const last = lastQuaternions[q];
+      let agreement = 0;
+      for (let k = 0; k < 4; k++) agreement += values[channels[k]] * last[k];
       if (Number.isNaN(agreement)) continue;
-      if (agreement < (isFirst ? 0 : -0.5)) for (const c of channels) values[c] = -values[c];
-      lastQuaternions[q] = channels.map((c) => values[c]);
+      const sign = agreement < (isFirst ? 0 : -0.5) ? -1 : 1;
+      for (let k = 0; k < 4; k++) last[k] = values[channels[k]] *= sign;
     }
     isFirst = false;
   };

@@ -7,16 +7,18 @@ export interface Scaling {
 
 /** In place. A missing feature is put at its centre. Returns the share of the squared weight that was not missing. */
 export function scaleRow(row: Float64Array, scaling: Scaling | undefined): number {
-  let [all, missing] = [0, 0];
+  let all = 0;
+  let missing = 0;
+  const { centres, spreads, weights } = scaling ?? {};
   for (let k = 0; k < row.length; k++) {
-    const weight = scaling ? scaling.weights[k] : 1;
+    const weight = weights ? weights[k] : 1;
     all += weight * weight;
     if (Number.isNaN(row[k])) {
       missing += weight * weight;
       row[k] = 0;
-    } else if (scaling) {
-      const distance = row[k] - scaling.centres[k];
-      row[k] = (weight * distance) / (scaling.spreads[k] + Math.abs(distance));
+    } else if (centres && spreads) {
+      const distance = row[k] - centres[k];
+      row[k] = (weight * distance) / (spreads[k] + Math.abs(distance));
     }
   }
   return all > 0 ? 1 - missing / all : 0;

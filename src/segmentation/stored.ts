@@ -3,6 +3,7 @@ import { fromByteArray, toByteArray } from "base64-js";
 import { z } from "zod";
 import { checkDocument, type DocumentKind } from "../document.ts";
 import type { Matrix } from "../numeric/matrix.ts";
+import { sum } from "../numeric/statistics.ts";
 import { featureKinds } from "./features.ts";
 import { MEASURES } from "./guard/measures.ts";
 import type { Labeller, TaskModel } from "./model.ts";
@@ -19,7 +20,7 @@ const matrix = z
   .transform(({ rows, columns, float32 }, context): Matrix => {
     const bytes = float32.length % 4 === 0 && !/[^A-Za-z0-9+/=]/.test(float32) ? toByteArray(float32) : undefined;
     const data = bytes?.length === 4 * rows * columns ? new Float32Array(bytes.buffer) : undefined;
-    if (data?.every(Number.isFinite)) return { rows, columns, data };
+    if (data && Number.isFinite(sum(data))) return { rows, columns, data };
     context.addIssue(`expected ${rows} by ${columns} numbers`);
     return z.NEVER;
   });
@@ -201,7 +202,7 @@ export function modelToJson(model: TaskModel): string {
   const pack = (_: string, value: unknown) => {
     const { rows, columns, data } = Object(value) as Matrix;
     return ArrayBuffer.isView(data)
-      ? { rows, columns, float32: fromByteArray(new Uint8Array(Float32Array.from(data).buffer)) }
+      ? { rows, columns, float32: fromByteArray(new Uint8Array(new Float32Array(data).buffer)) }
       : value;
   };
   return `${JSON.stringify({ format: TASK_MODEL.format, version: TASK_MODEL.version, ...model }, pack)}\n`;

@@ -1,4 +1,4 @@
-import { type Matrix, rowOf } from "../numeric/matrix.ts";
+import type { Matrix } from "../numeric/matrix.ts";
 import { clamp } from "../numeric/statistics.ts";
 import { BLOCK_ROWS, createKernelBlocks, paddedLength } from "./kernel.ts";
 
@@ -8,6 +8,8 @@ export class KernelCache {
   /** The kernel rows, and the solver's arrays, which must share their memory. */
   readonly arrays;
   readonly rowLength: number;
+  /** The points as the kernels see them. */
+  readonly rounded: Matrix;
   private readonly points: Matrix;
   private readonly compute;
   private readonly slotOfPoint: Int32Array;
@@ -20,7 +22,7 @@ export class KernelCache {
     this.points = points;
     this.rowLength = paddedLength(points.rows);
     const slots = clamp(Math.floor((megabytes * 2 ** 18) / this.rowLength), 2 * BLOCK_ROWS, points.rows);
-    const { kernels, arrays, compute } = createKernelBlocks(points, gamma, {
+    const { kernels, arrays, compute, rounded } = createKernelBlocks(points, gamma, {
       rows: [Float32Array, slots * this.rowLength],
       gradient: [Float32Array, this.rowLength],
       localKernel: [Float32Array, BLOCK_ROWS ** 2],
@@ -31,6 +33,7 @@ export class KernelCache {
     this.kernels = kernels;
     this.arrays = arrays;
     this.compute = compute;
+    this.rounded = rounded();
     this.slotOfPoint = new Int32Array(points.rows).fill(-1);
     this.pointInSlot = new Int32Array(slots).fill(-1);
     this.lastUse = new Int32Array(slots);
@@ -52,7 +55,8 @@ export class KernelCache {
     }
     const start = (point: number) => slotOfPoint[point] * this.rowLength;
     this.compute(
-      missing.map((point) => rowOf(this.points, point)),
+      this.points,
+      missing,
       missing.map((point) => this.address(start(point))),
     );
     return wanted.map(start);

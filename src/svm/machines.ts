@@ -27,14 +27,12 @@ export function createDecider({
   biases,
 }: Machines): (points: Matrix) => Matrix<Float64Array> {
   const length = paddedLength(vectors.rows);
-  const { kernels, arrays, compute } = createKernelBlocks(vectors, gamma, {
-    rows: [Float32Array, BLOCK_ROWS * length],
+  const { kernels, arrays, load } = createKernelBlocks(vectors, gamma, {
     weights: [Float32Array, biases.length * length],
-    sums: [Float64Array, biases.length],
+    sums: [Float64Array, (BLOCK_ROWS + 3) * biases.length],
   });
-  const { rows, weights, sums } = arrays;
+  const { weights, sums } = arrays;
   for (let m = 0; m < biases.length; m++) weights.set(rowOf(coefficients, m), m * length);
-  const addresses = range(BLOCK_ROWS).map((i) => rows.byteOffset + 4 * i * length);
 
   return (points) => {
     if (points.columns !== vectors.columns) {
@@ -45,12 +43,10 @@ export function createDecider({
     }
     const decisions = createMatrix(points.rows, biases.length);
     for (let first = 0; first < points.rows; first += BLOCK_ROWS) {
-      const block = range(Math.min(BLOCK_ROWS, points.rows - first)).map((i) => rowOf(points, first + i));
-      compute(block, addresses);
-      for (let i = 0; i < block.length; i++) {
-        kernels.weighRow(addresses[i], weights.byteOffset, length, biases.length, sums.byteOffset);
-        for (let m = 0; m < biases.length; m++) decisions.data[(first + i) * biases.length + m] = sums[m] + biases[m];
-      }
+      const count = Math.min(BLOCK_ROWS, points.rows - first);
+      for (let k = 0; k < count * biases.length; k++) sums[k] = biases[k % biases.length];
+      kernels.decide(...load(points, count, (i) => first + i), weights.byteOffset, biases.length, sums.byteOffset);
+      for (let k = 0; k < count * biases.length; k++) decisions.data[first * biases.length + k] = sums[k];
     }
     return decisions;
   };

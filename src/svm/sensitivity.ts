@@ -20,7 +20,8 @@ export function sensitivity({ gamma, vectors, coefficients }: Machines, points: 
   for (let first = 0; first < points.rows; first += BLOCK_ROWS) {
     const block = range(Math.min(BLOCK_ROWS, points.rows - first)).map((i) => rowOf(points, first + i));
     compute(
-      block,
+      points,
+      block.map((_, i) => first + i),
       block.map((_, i) => rows.byteOffset + 4 * i * length),
     );
     for (const [p, point] of block.entries()) {

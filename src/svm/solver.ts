@@ -4,7 +4,7 @@
  * The gradient is g = y - K c. At the optimum, no point whose c can rise has a larger g than one whose c can fall.
  */
 import type { Matrix } from "../numeric/matrix.ts";
-import { range } from "../numeric/statistics.ts";
+import { dot, evenly, range } from "../numeric/statistics.ts";
 import { KernelCache } from "./cache.ts";
 import { BLOCK_ROWS, exactKernel } from "./kernel.ts";
 
@@ -25,15 +25,20 @@ export class Solver {
   private readonly gamma: number;
   private readonly cache: KernelCache;
   private readonly gradient: Float32Array;
+  private readonly checks: { point: number; row: Float64Array }[];
   private coefficients = new Float64Array();
   private low = new Float64Array();
   private high = new Float64Array();
 
   constructor(points: Matrix, gamma: number, cacheMegabytes: number) {
-    this.points = points;
     this.gamma = gamma;
     this.cache = new KernelCache(points, gamma, cacheMegabytes);
+    this.points = this.cache.rounded;
     this.gradient = this.cache.arrays.gradient;
+    this.checks = evenly(points.rows, CHECKED_POINTS).map((point) => ({
+      point,
+      row: new Float64Array(points.rows).map((_, i) => exactKernel(this.points, gamma, point, i)),
+    }));
   }
 
   /** `signs` are +1 or -1. A cost of 0 leaves a point out, so that folds of one data set share the cache too. */
@@ -44,18 +49,22 @@ export class Solver {
     this.gradient.set(signs);
     for (let refinements = 0; ; refinements++) {
       const { top, bottom } = this.descend(0.8 * tolerance);
-      const support = range(signs.length).filter((i) => this.coefficients[i] !== 0);
-      const exactGradient = (i: number) =>
-        support.reduce((g, s) => g - this.coefficients[s] * exactKernel(this.points, this.gamma, i, s), signs[i]);
-      const checked = support.filter((_, k) => k % Math.ceil(support.length / CHECKED_POINTS) === 0);
-      const drift = Math.max(0, ...checked.map((i) => Math.abs(exactGradient(i) - this.gradient[i])));
+      const drift = Math.max(
+        ...this.checks.map(({ point, row }) =>
+          Math.abs(signs[point] - dot(this.coefficients, row) - this.gradient[point]),
+        ),
+      );
       const gap = Math.max(top - bottom, 0) + 2 * drift;
       if (2 * drift <= 0.2 * tolerance || refinements === MOST_REFINEMENTS) {
         // With one side left out altogether, every decision is that of the other side.
         const bias = Number.isFinite(top + bottom) ? (top + bottom) / 2 : Number.isFinite(top) ? 1 : -1;
         return { coefficients: this.coefficients, bias, gap };
       }
-      this.gradient.set(signs.map((_, i) => exactGradient(i)));
+      const support = range(signs.length).filter((i) => this.coefficients[i] !== 0);
+      const kernel = (i: number, s: number) => exactKernel(this.points, this.gamma, i, s);
+      this.gradient.set(
+        signs.map((sign, i) => support.reduce((g, s) => g - this.coefficients[s] * kernel(i, s), sign)),
+      );
     }
   }
 

@@ -1,6 +1,6 @@
 import { DockhandError } from "../errors.ts";
 import { type Matrix, matrixOf } from "../numeric/matrix.ts";
-import { extent, range } from "../numeric/statistics.ts";
+import { extent, range, sum } from "../numeric/statistics.ts";
 import { dropUnused, type Machines } from "./machines.ts";
 import { Solver } from "./solver.ts";
 
@@ -45,7 +45,7 @@ export function trainMachines(
     throw refuse("An SVM's gamma, cost and tolerance must be positive numbers.");
   }
   if (classes.length !== points.rows) throw refuse(`There are ${points.rows} points but ${classes.length} classes.`);
-  if (!points.data.every(Number.isFinite)) throw refuse("An SVM's points must not hold NaN or infinite values.");
+  if (!Number.isFinite(sum(points.data))) throw refuse("An SVM's points must not hold NaN or infinite values.");
 
   const solver = new Solver(points, gamma, cacheMegabytes);
   const solutions = problems.map(({ positive, weights }) => {

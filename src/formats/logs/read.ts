@@ -1,5 +1,6 @@
 /** A log as a recording: each numeric field is a channel, with its own topic's times. */
 import { DockhandError } from "../../errors.ts";
+import { concatenate } from "../../numeric/statistics.ts";
 import {
   type Clock,
   findResets,
@@ -38,13 +39,7 @@ async function readLog({ name, path }: Source, options: ReadOptions): Promise<Re
         `That looks like two runs: split the log there, or ${options.time ? "leave out --time" : "try --time header.stamp"}.`,
     );
   });
-  const rowTimes = new Float64Array(each.reduce((rows, { times }) => rows + times.length, 0));
-  let filled = 0;
-  for (const { times } of each) {
-    rowTimes.set(times, filled);
-    filled += times.length;
-  }
-  rowTimes.sort();
+  const rowTimes = concatenate(each.map(({ times }) => times)).sort();
   return {
     name,
     clock,

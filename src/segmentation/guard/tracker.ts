@@ -18,22 +18,34 @@ const SKIP_SURPRISE = 4;
 /** In thresholds: one wild frame raises the alarm, but does not hold it for long. */
 const LARGEST_SURPRISE = 4;
 
+/** A surprise that has faded this far is 0, before it reaches the denormal numbers, which are slow. */
+const NEGLIGIBLE = 1e-100;
+
 /** A stage is a chain of up to this many nodes, so that no way can slip through it in a frame. */
 const MOST_NODES = 4;
 
-/** The best way into one node. */
-interface Token {
-  /** In all, above the best token's. */
-  cost: number;
-  framesInStep: number;
-  /** The running mean of each frame's cost, and its highest value that has not been reported. */
-  surprise: number;
-  peak: number;
-  /** The frame that cost most on the way to that peak. */
-  worstCost: number;
-  worstFrame: number;
-  worstStage: number;
-  worstFramesInStep: number;
+/** A token is the best way into one node: these numbers in a row. */
+const TOKEN = 8;
+/** In all, above the best token's. */
+const COST = 0;
+const FRAMES_IN_STEP = 1;
+/** The running mean of each frame's cost, and its highest value that has not been reported. */
+const SURPRISE = 2;
+const PEAK = 3;
+/** The frame that cost most on the way to that peak. */
+const WORST_COST = 4;
+const WORST_FRAME = 5;
+const WORST_STAGE = 6;
+const WORST_FRAMES_IN_STEP = 7;
+
+interface Node {
+  stage: number;
+  step: number;
+  /** Its step's limits on time. */
+  least: number;
+  most: number;
+  scale: number;
+  predecessors: number[];
 }
 
 export interface Moment {
@@ -46,24 +58,20 @@ export interface Moment {
 }
 
 export class Tracker {
-  /** Each node's stage and step. */
-  private readonly nodes: { stage: number; step: number }[];
+  private readonly nodes: Node[];
   private best = 0;
-  private readonly envelopes: Envelopes;
   private readonly ruler;
-  private readonly predecessors: number[][];
   private readonly rate: number;
   private readonly ceiling: number;
   private readonly history: Matrix<Float32Array>;
-  private tokens: Token[];
-  private spare: Token[];
+  private tokens: Float64Array;
+  private spare: Float64Array;
   private frame = -1;
-  private reported: Token;
+  private readonly reported = new Float64Array(TOKEN);
 
   /** With a `threshold`, it finds its way again after an alarm, by a jump to whichever stage fits. */
   constructor(envelopes: Envelopes, typicalFrames: number, { threshold = Infinity, startsAnywhere = false }) {
     const { steps, stages, limits } = envelopes;
-    this.envelopes = envelopes;
     this.ruler = rulerOf(envelopes);
     this.rate = rateOf(MEMORY * typicalFrames);
     this.ceiling = LARGEST_SURPRISE * threshold;
@@ -74,24 +82,15 @@ export class Tracker {
       return range(clamp(Math.floor(least), 1, MOST_NODES)).map(() => ({ stage, step }));
     });
     const lastNodeOf = (step: number) => nodes.findLastIndex((node) => node.step === step);
-    this.nodes = nodes;
-    this.predecessors = nodes.map(({ step }, n) =>
-      nodes[n - 1]?.step === step
-        ? [n - 1]
-        : steps.flatMap(({ next }, before) => (next.includes(step) ? [lastNodeOf(before)] : [])),
-    );
-    this.tokens = nodes.map(({ step }) => ({
-      cost: steps[step].isFirst || startsAnywhere ? 0 : Infinity,
-      framesInStep: 0,
-      surprise: 0,
-      peak: 0,
-      worstCost: 0,
-      worstFrame: 0,
-      worstStage: 0,
-      worstFramesInStep: 0,
-    }));
-    this.spare = this.tokens.map((token) => ({ ...token }));
-    this.reported = { ...this.tokens[0] };
+    this.nodes = nodes.map(({ stage, step }, n) => {
+      const { least = 0, most = Infinity, scale = 1 } = steps[step].frames ?? {};
+      const entries = () => steps.flatMap(({ next }, before) => (next.includes(step) ? [lastNodeOf(before)] : []));
+      return { stage, step, least, most, scale, predecessors: nodes[n - 1]?.step === step ? [n - 1] : entries() };
+    });
+    this.tokens = new Float64Array(TOKEN * nodes.length);
+    for (const [n, { step }] of nodes.entries())
+      this.tokens[TOKEN * n + COST] = steps[step].isFirst || startsAnywhere ? 0 : Infinity;
+    this.spare = this.tokens.slice();
   }
 
   /** Where the best way is now. */
@@ -101,84 +100,76 @@ export class Tracker {
 
   /** Returns the surprise of the best way. If another way has just become the best, that is its worst in hindsight. */
   step(row: Float32Array): number {
-    const { rate, ceiling, tokens, spare } = this;
+    const { rate, ceiling, tokens, spare, nodes, history } = this;
+    const frame = ++this.frame;
     const distances = this.ruler(row);
-    rowOf(this.history, ++this.frame % this.history.rows).set(row);
+    history.data.set(row, (frame % history.rows) * history.columns);
+    const dearest = ceiling / rate;
     let best = 0;
-    for (let s = 0; s < tokens.length; s++) {
-      const token = spare[s];
-      const { stage } = this.nodes[s];
-      const toll = this.enter(s, token);
-      const cost = Math.min(toll + distances[stage] + this.overstay(stage, token.framesInStep), ceiling / rate);
-      token.cost += cost - toll;
-      token.surprise = Math.min(token.surprise + rate * (cost - token.surprise), ceiling);
-      const isStale = this.frame - token.worstFrame >= this.history.rows;
-      // With no peak waiting to be reported, the worst frame fades as it does in the surprise.
-      if (token.peak <= token.surprise) token.worstCost *= 1 - rate;
-      if (isStale || cost >= token.worstCost) {
-        token.worstCost = cost;
-        token.worstFrame = this.frame;
-        token.worstStage = stage;
-        token.worstFramesInStep = token.framesInStep;
+    for (let n = 0, at = 0; n < nodes.length; n++, at += TOKEN) {
+      const node = nodes[n];
+      let from = n;
+      let toll = 0;
+      for (let p = 0; p < node.predecessors.length; p++) {
+        const before = node.predecessors[p];
+        const price = this.priceOf(before, node);
+        if (tokens[TOKEN * before + COST] + price >= tokens[TOKEN * from + COST] + toll) continue;
+        from = before;
+        toll = price;
       }
-      if (isStale || token.surprise > token.peak) token.peak = token.surprise;
-      if (token.cost < spare[best].cost) best = s;
+      const jumps = tokens[TOKEN * from + COST] + toll > 2 * dearest;
+      const source = TOKEN * (jumps ? this.best : from);
+      const framesInStep = jumps || nodes[from].step !== node.step ? 1 : tokens[source + FRAMES_IN_STEP] + 1;
+      const cost = Math.min((jumps ? 0 : toll) + distances[node.stage] + overstayOf(node, framesInStep), dearest);
+      const surprise = Math.min(tokens[source + SURPRISE] + rate * (cost - tokens[source + SURPRISE]), ceiling);
+      const peak = tokens[source + PEAK];
+      const isStale = frame - tokens[source + WORST_FRAME] >= history.rows;
+      // With no peak waiting to be reported, the worst frame fades as it does in the surprise.
+      const worstCost = tokens[source + WORST_COST] * (peak <= surprise ? 1 - rate : 1);
+      const isWorst = isStale || cost >= worstCost;
+      spare[at + COST] = tokens[source + COST] + (jumps ? 2 * dearest : 0) + cost;
+      spare[at + FRAMES_IN_STEP] = framesInStep;
+      spare[at + SURPRISE] = surprise > NEGLIGIBLE ? surprise : 0;
+      spare[at + PEAK] = isStale || surprise > peak ? surprise : peak;
+      spare[at + WORST_COST] = isWorst ? cost : worstCost;
+      spare[at + WORST_FRAME] = isWorst ? frame : tokens[source + WORST_FRAME];
+      spare[at + WORST_STAGE] = isWorst ? node.stage : tokens[source + WORST_STAGE];
+      spare[at + WORST_FRAMES_IN_STEP] = isWorst ? framesInStep : tokens[source + WORST_FRAMES_IN_STEP];
+      if (spare[at + COST] < spare[TOKEN * best + COST]) best = n;
     }
-    const least = spare[best].cost;
-    for (const token of spare) token.cost -= least;
-    [this.tokens, this.spare, this.best] = [spare, tokens, best];
-    copy(spare[best], this.reported);
-    spare[best].peak = 0;
-    return this.reported.peak;
+    const least = spare[TOKEN * best + COST];
+    for (let at = COST; at < spare.length; at += TOKEN) spare[at] -= least;
+    for (let k = 0; k < TOKEN; k++) this.reported[k] = spare[TOKEN * best + k];
+    spare[TOKEN * best + PEAK] = 0;
+    this.tokens = spare;
+    this.spare = tokens;
+    this.best = best;
+    return this.reported[PEAK];
   }
 
   /** Call while an alarm lasts, so that no other way reports the same trouble again. */
   forgetPeaks(): void {
-    for (const token of this.tokens) token.peak = 0;
+    for (let at = PEAK; at < this.tokens.length; at += TOKEN) this.tokens[at] = 0;
   }
 
   /** What lies behind the last surprise. */
   worstMoment(): Moment {
-    const { worstFrame, worstStage: stage, worstFramesInStep: framesInStep } = this.reported;
-    const row = rowOf(this.history, worstFrame % this.history.rows);
-    return { stage, framesInStep, row, distances: this.ruler(row), overstay: this.overstay(stage, framesInStep) };
+    const [frame, stage, framesInStep] = this.reported.subarray(WORST_FRAME);
+    const row = rowOf(this.history, frame % this.history.rows);
+    const overstay = overstayOf(this.nodes.find((node) => node.stage === stage) as Node, framesInStep);
+    return { stage, framesInStep, row, distances: this.ruler(row), overstay };
   }
 
-  /** Makes `token` the cheapest arrival at node `s`. Returns what the move itself cost. */
-  private enter(s: number, token: Token): number {
-    const { nodes } = this;
-    const { steps } = this.envelopes;
-    let [from, toll] = [s, 0];
-    for (const before of this.predecessors[s]) {
-      const { cost, framesInStep } = this.tokens[before];
-      // A recording may begin part-way through its first step.
-      const isWhole = nodes[before].step !== nodes[s].step && framesInStep < this.frame;
-      const least = isWhole ? (steps[nodes[before].step].frames?.least ?? 0) : 0;
-      const price =
-        ADVANCE_COST + (framesInStep < least ? (SKIP_SURPRISE / this.rate) * (1 - framesInStep / least) ** 2 : 0);
-      if (cost + price < this.tokens[from].cost + toll) [from, toll] = [before, price];
-    }
-    const jump = (2 * this.ceiling) / this.rate;
-    const jumps = this.tokens[from].cost + toll > jump;
-    copy(this.tokens[jumps ? this.best : from], token);
-    token.cost += jumps ? jump : toll;
-    token.framesInStep = jumps || nodes[from].step !== nodes[s].step ? 1 : token.framesInStep + 1;
-    return jumps ? 0 : toll;
-  }
-
-  private overstay(stage: number, framesInStep: number): number {
-    const { frames } = this.envelopes.steps[this.envelopes.stages[stage]];
-    return frames && framesInStep > frames.most ? (framesInStep - frames.most) / frames.scale : 0;
+  /** Of moving on from node `before`, which is dear if that cuts its step short. */
+  private priceOf(before: number, { step }: Node): number {
+    const { step: earlier, least } = this.nodes[before];
+    const framesInStep = this.tokens[TOKEN * before + FRAMES_IN_STEP];
+    // A recording may begin part-way through its first step.
+    if (earlier === step || framesInStep >= least || framesInStep >= this.frame) return ADVANCE_COST;
+    return ADVANCE_COST + (SKIP_SURPRISE / this.rate) * (1 - framesInStep / least) ** 2;
   }
 }
 
-function copy(source: Token, target: Token): void {
-  target.cost = source.cost;
-  target.framesInStep = source.framesInStep;
-  target.surprise = source.surprise;
-  target.peak = source.peak;
-  target.worstCost = source.worstCost;
-  target.worstFrame = source.worstFrame;
-  target.worstStage = source.worstStage;
-  target.worstFramesInStep = source.worstFramesInStep;
+function overstayOf({ most, scale }: Node, framesInStep: number): number {
+  return framesInStep > most ? (framesInStep - most) / scale : 0;
 }

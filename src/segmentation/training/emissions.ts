@@ -39,7 +39,7 @@ export function fitEmissions(
   const scaling = features.context === "none" ? undefined : learnScaling(examples, features, settings);
   scaleRows(points, scaling);
   // Model files hold float32, so that is what is trained on.
-  points.data.set(Float32Array.from(points.data));
+  points.data.set(new Float32Array(points.data));
 
   const everyLabel = range(labelCount);
   const heldOut = range(settings.folds).map((fold) => folds.map((each) => Number(each !== fold)));

@@ -4,15 +4,13 @@ import { clamp, extent, mean, median, quantile, range } from "../../numeric/stat
 import type { Envelopes, Step } from "../guard/envelope.ts";
 import { LEVEL_MEASURES, MEASURES } from "../guard/measures.ts";
 import { runsOf } from "../metrics.ts";
+import { type Bounds, createBounder, type Visit } from "./bounds.ts";
 import { UNLABELLED } from "./demonstrations.ts";
 import { findRoutes } from "./structure.ts";
 
 const STAGES = { perTypicalSubTask: 4, most: 8 };
-/**
- * A limit is the median of the visits' extremes. Its scale is made of these: a floor, a share of the signal's own
- * swing, a multiple of the way out to the most extreme visit, and a share of the same measure's scale in all stages.
- */
-const SCALE = { least: 0.1, swing: 0.15, beyond: 2, shared: 0.3 };
+/** A measure's scale in one stage gets this share of its mean scale in all. */
+const SHARED_SCALE = 0.3;
 /** A stage that few demonstrations reached is wider, by 1 + RARITY / visits. */
 const RARITY = 10;
 /** Outstaying a step by its whole usual length costs about this much a frame. */
@@ -29,7 +27,7 @@ export interface Stay {
   label: number;
   start: number;
   end: number;
-  stages: ({ highs: Float64Array; means: Float64Array } | undefined)[];
+  stages: (Visit | undefined)[];
 }
 
 /** Each run's stays. An unlabelled stretch is a step of its own if it recurs, and otherwise has no stages. */
@@ -71,12 +69,25 @@ export function findStays(runs: MeasuredRun[], typicalFrames: number): Stay[][] 
       // A recording may stop part-way through its last step, and then shows only the first stages.
       const stride = Math.max(stay.end - stay.start, isLast ? usual : 0) / count;
       const edge = (k: number, round: (x: number) => number) => Math.min(stay.start + round(k * stride), stay.end);
+      const stages = range(count).map((k) => summarise(runs[r].measures, edge(k, Math.floor), edge(k + 1, Math.ceil)));
       return {
         ...stay,
-        stages: range(count).map((k) => summarise(runs[r].measures, edge(k, Math.floor), edge(k + 1, Math.ceil))),
+        stages: stages.map(
+          (stage, k) => stage && { ...stage, highs: widened(stage.highs, [stages[k - 1], stages[k + 1]]) },
+        ),
       };
     }),
   );
+}
+
+/** A change is brief, and falls in one stage or the next from run to run. */
+function widened(highs: Float64Array, neighbours: Stay["stages"]): Float64Array {
+  const all = highs.slice();
+  for (const other of neighbours) {
+    for (let m = 0; other && m < all.length; m++)
+      if (m % MEASURES >= LEVEL_MEASURES && other.highs[m] > all[m]) all[m] = other.highs[m];
+  }
+  return all;
 }
 
 function summarise({ data, columns }: Matrix, start: number, end: number): Stay["stages"][number] {
@@ -95,10 +106,37 @@ function summarise({ data, columns }: Matrix, start: number, end: number): Stay[
       counts[k]++;
     }
   }
-  return { highs, means: sums.map((total, k) => total / counts[k]) };
+  for (let k = 0; k < columns; k++) sums[k] /= counts[k];
+  return { highs, means: sums };
 }
 
-export function buildEnvelopes(runs: Stay[][], typicalFrames: number): Envelopes {
+/** Returns a function from a test for the runs to leave out to the envelopes of the rest. */
+export function createEnvelopeBuilder(
+  runs: Stay[][],
+  typicalFrames: number,
+): (isLeftOut: (run: number) => boolean) => Envelopes {
+  const visitsTo = (some: Stay[][], key: string, stage: number) =>
+    some.flatMap((stays) => stays.flatMap((stay) => (stay.key === key && stay.stages[stage]) || []));
+  const bounders = new Map<string, ReturnType<typeof createBounder>>();
+  return (isLeftOut) => {
+    const leftOut = runs.filter((_, r) => isLeftOut(r));
+    return buildEnvelopes(
+      runs.filter((_, r) => !isLeftOut(r)),
+      typicalFrames,
+      (key, stage) => {
+        const bounder = bounders.get(`${key}/${stage}`) ?? createBounder(visitsTo(runs, key, stage));
+        bounders.set(`${key}/${stage}`, bounder);
+        return bounder(visitsTo(leftOut, key, stage));
+      },
+    );
+  };
+}
+
+function buildEnvelopes(
+  runs: Stay[][],
+  typicalFrames: number,
+  boundsOf: (key: string, stage: number) => Bounds,
+): Envelopes {
   const routes = runs.map((stays) => stays.filter(({ stages }) => stages.length > 0));
   const keys = [...new Set(routes.flat().map(({ key }) => key))];
   const moves = routes.flatMap((stays) =>
@@ -127,41 +165,17 @@ export function buildEnvelopes(runs: Stay[][], typicalFrames: number): Envelopes
       .map((k) => ({ step, k, visits: stays.filter((stay) => stay.stages[k]) }))
       .filter(({ visits }) => visits.length > 0),
   );
-  const bounds = stages.map(({ k, visits }) => boundsOf(visits, k));
+  const bounds = stages.map(({ step, k }) => boundsOf(keys[step], k));
   const mostVisits = extent(stages.map(({ visits }) => visits.length))[1];
-  const widened = bounds.map(({ scales }, s) => {
+  const spreads = bounds.map(({ scales }, s) => {
     const rarity = (1 + RARITY / stages[s].visits.length) / (1 + RARITY / mostVisits);
     // Measures come in pairs, a rise and a fall. What has strayed one way may as well stray the other.
     return scales.map((scale, m) => rarity * Math.max(scale, scales[m ^ 1]));
   });
-  const shared = widened[0].map((_, m) => SCALE.shared * mean(widened.map((scales) => scales[m])));
-  const scales = widened.map((row) => row.map((scale, m) => scale + shared[m]));
+  const shared = spreads[0].map((_, m) => SHARED_SCALE * mean(spreads.map((scales) => scales[m])));
+  const scales = spreads.map((row) => row.map((scale, m) => scale + shared[m]));
   const [limitRows, scaleRows] = [bounds.map(({ limits }) => limits), scales].map((rows) => inFloat32(matrixOf(rows)));
   return { steps, stages: stages.map(({ step }) => step), limits: limitRows, scales: scaleRows };
-}
-
-function boundsOf(visits: Stay[], stage: number): { limits: number[]; scales: number[] } {
-  const columns = visits[0].stages[stage]?.highs.length ?? 0;
-  const [highs, means] = [new Float64Array(visits.length), new Float64Array(visits.length)];
-  const bounds = range(columns).map((m) => {
-    // A change is brief, and falls in one stage or the next from run to run.
-    const reach = m % MEASURES < LEVEL_MEASURES ? 0 : 1;
-    let [highCount, meanCount] = [0, 0];
-    for (const { stages } of visits) {
-      let high = -Infinity;
-      for (let k = Math.max(stage - reach, 0); k <= stage + reach; k++)
-        high = Math.max(high, stages[k]?.highs[m] ?? -Infinity);
-      const mean = stages[stage]?.means[m] ?? Number.NaN;
-      if (Number.isFinite(high)) highs[highCount++] = high;
-      if (Number.isFinite(mean)) means[meanCount++] = mean;
-    }
-    if (highCount === 0) return { limit: 1e9, scale: 1 };
-    const limit = median(highs.subarray(0, highCount));
-    const swing = Math.max(limit - median(means.subarray(0, meanCount)) || 0, 0);
-    const beyond = extent(highs.subarray(0, highCount))[1] - limit;
-    return { limit, scale: SCALE.least + SCALE.swing * swing + SCALE.beyond * beyond };
-  });
-  return { limits: bounds.map(({ limit }) => limit), scales: bounds.map(({ scale }) => scale) };
 }
 
 /** The fewer the durations that were seen, the more room there is on either side. */

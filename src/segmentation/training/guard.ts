@@ -1,6 +1,6 @@
 /** Learns either guard from good runs, and sets its thresholds. */
 import { columnOf, inFloat32, matrixOf, rowOf } from "../../numeric/matrix.ts";
-import { evenly, extent, mean, median, range } from "../../numeric/statistics.ts";
+import { concatenate, evenly, extent, mean, median, presentIn, range } from "../../numeric/statistics.ts";
 import { labelsAt } from "../../recording/recording.ts";
 import { decodeLive } from "../decode.ts";
 import { logScoresOf } from "../emissions.ts";
@@ -15,7 +15,7 @@ import { createRepeatCounter } from "../guard/watch.ts";
 import type { TaskModel } from "../model.ts";
 import type { Settings } from "../settings.ts";
 import type { Course, Demonstration } from "./demonstrations.ts";
-import { buildEnvelopes, findStays, type MeasuredRun, type Stay } from "./envelopes.ts";
+import { createEnvelopeBuilder, findStays, type MeasuredRun, type Stay } from "./envelopes.ts";
 import { thresholdFor } from "./threshold.ts";
 
 /** Finer than the labeller's frames, so that an alarm comes sooner. */
@@ -68,19 +68,18 @@ function learnEnvelopeGuard(course: Course, falseAlarmRate: number): EnvelopeGua
   );
   const typicalFrames = typicalSeconds / frameSeconds;
   const rests = inputs.signals.map((_, c) => {
-    const values = demonstrations.flatMap(({ frames }) => [...columnOf(frames, c)]).filter(Number.isFinite);
+    const values = presentIn(concatenate(demonstrations.map(({ frames }) => columnOf(frames, c))));
     const middle = median(values) || 0;
-    return { median: middle, spread: Math.max(median(values.map((value) => Math.abs(value - middle))) || 0, 0.05) };
+    for (let i = 0; i < values.length; i++) values[i] = Math.abs(values[i] - middle);
+    return { median: middle, spread: Math.max(median(values) || 0, 0.05) };
   });
   const runs = demonstrations.map((each) => measureRun(course, each, frameSeconds, { typicalFrames, rests }));
   const stays = findStays(runs, typicalFrames);
 
+  const envelopesWithout = createEnvelopeBuilder(stays, typicalFrames);
   const folds = Math.min(FOLDS, runs.length);
   const heldOut = (fold: number) => {
-    const envelopes = buildEnvelopes(
-      stays.filter((_, r) => r % folds !== fold),
-      typicalFrames,
-    );
+    const envelopes = envelopesWithout((r) => r % folds === fold);
     return range(runs.length)
       .filter((r) => r % folds === fold)
       .map((r) => peakOf(runs[r], stays[r], envelopes, typicalFrames));
@@ -97,7 +96,7 @@ function learnEnvelopeGuard(course: Course, falseAlarmRate: number): EnvelopeGua
     frameSeconds,
     typicalFrames,
     rests,
-    ...buildEnvelopes(stays, typicalFrames),
+    ...envelopesWithout(() => false),
     threshold,
     stuckFrames,
   };

@@ -4,7 +4,7 @@
  * recursive feature machine (Radhakrishnan et al. 2024), on the diagonal only.
  */
 import { columnOf, type Matrix, rowOf, selectRows } from "../../numeric/matrix.ts";
-import { deviation, evenly, mean, median, range, sum } from "../../numeric/statistics.ts";
+import { deviation, evenly, mean, median, presentIn, range, sum } from "../../numeric/statistics.ts";
 import { sensitivity } from "../../svm/sensitivity.ts";
 import { type SvmOptions, trainOneVsAll } from "../../svm/train.ts";
 import { type FeatureKind, type FeatureSet, featureKinds } from "../features.ts";
@@ -23,7 +23,7 @@ const LEAST_IMPORTANCE = 0.02;
 export function learnScaling(examples: Examples, features: FeatureSet, svm: SvmOptions): Scaling {
   const picks = evenly(examples.points.rows, PILOT.examples);
   const [pilot, labels] = [selectRows(examples.points, picks), picks.map((i) => examples.labels[i])];
-  const columns = range(pilot.columns).map((k) => columnOf(pilot, k).filter((value) => !Number.isNaN(value)));
+  const columns = range(pilot.columns).map((k) => presentIn(columnOf(pilot, k)));
   const centres = columns.map((values) => median(values) || 0);
   const spreads = columns.map((values, k) =>
     Math.max(SQUASH_WIDTH * mean(values.map((value) => Math.abs(value - centres[k]))) || 0, 1e-6),
