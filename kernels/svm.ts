@@ -210,11 +210,22 @@ export function decide(
   }
 }
 
-/** target -= scale * row. */
-export function subtractRow(target: usize, row: usize, scale: f32, length: i32): void {
-  const factor = f32x4.splat(scale);
-  for (let k = 0; k < length << 2; k += 16) {
-    v128.store(target + k, f32x4.sub(v128.load(target + k), f32x4.mul(factor, v128.load(row + k))));
+/** target -= the sum of `count` rows, each times its scale. Both lists are padded to a multiple of four. */
+export function subtractRows(target: usize, rows: usize, scales: usize, count: i32, length: i32): void {
+  for (let i = 0; i < count << 2; i += 16) {
+    const a = load<usize>(rows + i);
+    const b = load<usize>(rows + i, 4);
+    const c = load<usize>(rows + i, 8);
+    const d = load<usize>(rows + i, 12);
+    const scaleA = v128.load32_splat(scales + i);
+    const scaleB = v128.load32_splat(scales + i, 4);
+    const scaleC = v128.load32_splat(scales + i, 8);
+    const scaleD = v128.load32_splat(scales + i, 12);
+    for (let k = 0; k < length << 2; k += 16) {
+      const first = f32x4.add(f32x4.mul(scaleA, v128.load(a + k)), f32x4.mul(scaleB, v128.load(b + k)));
+      const second = f32x4.add(f32x4.mul(scaleC, v128.load(c + k)), f32x4.mul(scaleD, v128.load(d + k)));
+      v128.store(target + k, f32x4.sub(v128.load(target + k), f32x4.add(first, second)));
+    }
   }
 }
 
@@ -242,10 +253,57 @@ function move(box: usize, step: f64, riseBar: usize, fallBar: usize): void {
   store<f32>(fallBar, value > low ? 0 : -Infinity);
 }
 
-/**
- * SMO on a working set of `size` points (a multiple of four), with Fan, Chen and Lin's second-order choice of pairs.
- * `boxes` holds (coefficient, low, high) as float64. `scratch` has room for three float32 arrays of `size`.
- */
+/** Sets the bars of `count` points from their `boxes`, which hold (coefficient, low, high) as float64. */
+export function setBars(boxes: usize, count: i32, riseBars: usize, fallBars: usize): void {
+  for (let k = 0; k < count << 2; k += 4) move(boxes + 6 * k, 0, riseBars + k, fallBars + k);
+}
+
+/** Lists up to `most` unbarred points with the steepest gradient in `direction`, steepest first. Returns how many. */
+export function steepest(
+  gradient: usize,
+  bars: usize,
+  length: i32,
+  direction: f32,
+  most: i32,
+  points: usize,
+  slopes: usize,
+): i32 {
+  let found = 0;
+  let least = f32x4.splat(-Infinity);
+  for (let k = 0; k < length << 2; k += 16) {
+    const slope = f32x4.add(f32x4.mul(v128.load(gradient + k), f32x4.splat(direction)), v128.load(bars + k));
+    for (let lanes = i32x4.bitmask(f32x4.gt(slope, least)); lanes !== 0; lanes &= lanes - 1) {
+      const at = k + (ctz(lanes) << 2);
+      const value = direction * load<f32>(gradient + at);
+      if (value <= f32x4.extract_lane(least, 0)) continue;
+      let place = min(found, most - 1) << 2;
+      for (; place > 0 && load<f32>(slopes + place - 4) < value; place -= 4) {
+        store<f32>(slopes + place, load<f32>(slopes + place - 4));
+        store<i32>(points + place, load<i32>(points + place - 4));
+      }
+      store<f32>(slopes + place, value);
+      store<i32>(points + place, at >> 2);
+      found = min(found + 1, most);
+      if (found === most) least = v128.load32_splat(slopes + ((most - 1) << 2));
+    }
+  }
+  return found;
+}
+
+/** The kernel matrix of a working set, `size` wide, from its points' cached rows. */
+export function gatherKernel(set: usize, rows: usize, count: i32, size: i32, kernel: usize): void {
+  for (let a = 0; a < count; a++) {
+    const row = load<usize>(rows + (a << 2));
+    for (let b = 0; b <= a; b++) {
+      const value = load<f32>(row + (load<i32>(set + (b << 2)) << 2));
+      store<f32>(kernel + ((a * size + b) << 2), value);
+      store<f32>(kernel + ((b * size + a) << 2), value);
+    }
+  }
+}
+
+/** SMO on a working set of `size` points (a multiple of four), with Fan, Chen and Lin's second-order choice of pairs.
+ * `scratch` has room for three float32 arrays of `size`, and is left holding the two bars. */
 export function optimise(
   kernel: usize,
   gradient: usize,
@@ -258,7 +316,7 @@ export function optimise(
   const riseBars = scratch;
   const fallBars = scratch + bytes;
   const gains = fallBars + bytes;
-  for (let k = 0; k < bytes; k += 4) move(boxes + 6 * k, 0, riseBars + k, fallBars + k);
+  setBars(boxes, size, riseBars, fallBars);
   for (let steps = 0; steps < 20 * size; steps++) {
     const i = largest(gradient, riseBars, bytes);
     const top = f32x4.splat(load<f32>(gradient + i) + load<f32>(riseBars + i));

@@ -25,9 +25,15 @@ export class KernelCache {
     const { kernels, arrays, compute, rounded } = createKernelBlocks(points, gamma, {
       rows: [Float32Array, slots * this.rowLength],
       gradient: [Float32Array, this.rowLength],
+      boxes: [Float64Array, 3 * this.rowLength],
+      riseBars: [Float32Array, this.rowLength],
+      fallBars: [Float32Array, this.rowLength],
+      set: [Int32Array, BLOCK_ROWS],
+      setRows: [Int32Array, BLOCK_ROWS + 3],
+      changes: [Float32Array, BLOCK_ROWS + 3],
       localKernel: [Float32Array, BLOCK_ROWS ** 2],
       localGradient: [Float32Array, BLOCK_ROWS],
-      boxes: [Float64Array, 3 * BLOCK_ROWS],
+      localBoxes: [Float64Array, 3 * BLOCK_ROWS],
       scratch: [Float32Array, 3 * BLOCK_ROWS],
     });
     this.kernels = kernels;
@@ -39,7 +45,7 @@ export class KernelCache {
     this.lastUse = new Int32Array(slots);
   }
 
-  /** Where the rows of up to BLOCK_ROWS points start in `arrays.rows`. They stay until the next call. */
+  /** The addresses of the rows of up to BLOCK_ROWS points. They stay until the next call. */
   fetch(wanted: number[]): number[] {
     const { slotOfPoint, pointInSlot, lastUse } = this;
     this.clock++;
@@ -53,16 +59,8 @@ export class KernelCache {
       lastUse[this.hand] = this.clock;
       this.hand = (this.hand + 1) % lastUse.length;
     }
-    const start = (point: number) => slotOfPoint[point] * this.rowLength;
-    this.compute(
-      this.points,
-      missing,
-      missing.map((point) => this.address(start(point))),
-    );
-    return wanted.map(start);
-  }
-
-  address(start: number): number {
-    return this.arrays.rows.byteOffset + 4 * start;
+    const address = (point: number) => this.arrays.rows.byteOffset + 4 * slotOfPoint[point] * this.rowLength;
+    this.compute(this.points, missing, missing.map(address));
+    return wanted.map(address);
   }
 }

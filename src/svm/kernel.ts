@@ -19,7 +19,18 @@ type Block = [
 export interface Kernels {
   kernelRows(...args: [...Block, targets: Address]): void;
   decide(...args: [...Block, weights: Address, machines: number, sums: Address]): void;
-  subtractRow(target: Address, row: Address, scale: number, length: number): void;
+  subtractRows(target: Address, rows: Address, scales: Address, count: number, length: number): void;
+  setBars(boxes: Address, count: number, riseBars: Address, fallBars: Address): void;
+  steepest(
+    gradient: Address,
+    bars: Address,
+    length: number,
+    direction: number,
+    most: number,
+    points: Address,
+    slopes: Address,
+  ): number;
+  gatherKernel(set: Address, rows: Address, count: number, size: number, kernel: Address): void;
   optimise(kernel: Address, gradient: Address, boxes: Address, scratch: Address, size: number, tolerance: number): void;
 }
 
@@ -135,6 +146,19 @@ export function createKernelBlocks<const L extends Parameters<typeof createWorks
   }
 
   return { kernels, arrays, load, compute, rounded };
+}
+
+/** target -= the sum of the first `count` of `rows`, each times its scale. Both lists need room for three more. */
+export function subtractRows(
+  kernels: Kernels,
+  target: Float32Array,
+  rows: Int32Array,
+  scales: Float32Array,
+  count: number,
+): void {
+  rows.fill(rows[0], count, count + 3);
+  scales.fill(0, count, count + 3);
+  kernels.subtractRows(target.byteOffset, rows.byteOffset, scales.byteOffset, count, target.length);
 }
 
 export function exactKernel({ data, columns }: Matrix, gamma: number, i: number, j: number): number {

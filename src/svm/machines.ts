@@ -1,5 +1,5 @@
 import { DockhandError } from "../errors.ts";
-import { columnOf, createMatrix, type Matrix, matrixOf, rowOf, selectRows } from "../numeric/matrix.ts";
+import { createMatrix, type Matrix, matrixOf, rowOf, selectRows } from "../numeric/matrix.ts";
 import { range } from "../numeric/statistics.ts";
 import { BLOCK_ROWS, createKernelBlocks, paddedLength } from "./kernel.ts";
 
@@ -14,7 +14,9 @@ export interface Machines {
 /** Drops the vectors that no machine uses. */
 export function dropUnused(machines: Machines): Machines {
   const { vectors, coefficients } = machines;
-  const used = range(vectors.rows).filter((i) => columnOf(coefficients, i).some((value) => value !== 0));
+  const isUsed = new Uint8Array(vectors.rows);
+  for (let i = 0; i < coefficients.data.length; i++) if (coefficients.data[i] !== 0) isUsed[i % vectors.rows] = 1;
+  const used = range(vectors.rows).filter((i) => isUsed[i]);
   const rows = range(coefficients.rows).map((m) => used.map((i) => coefficients.data[m * vectors.rows + i]));
   return { ...machines, vectors: selectRows(vectors, used), coefficients: matrixOf(rows) };
 }

@@ -1,6 +1,6 @@
 import { type Matrix, rowOf } from "../numeric/matrix.ts";
 import { range, sum } from "../numeric/statistics.ts";
-import { BLOCK_ROWS, createKernelBlocks, paddedLength } from "./kernel.ts";
+import { BLOCK_ROWS, createKernelBlocks, paddedLength, subtractRows } from "./kernel.ts";
 import type { Machines } from "./machines.ts";
 
 /**
@@ -13,8 +13,10 @@ export function sensitivity({ gamma, vectors, coefficients }: Machines, points: 
     rows: [Float32Array, BLOCK_ROWS * length],
     support: [Float32Array, vectors.rows * width],
     gradient: [Float32Array, width],
+    places: [Int32Array, vectors.rows + 3],
+    weights: [Float32Array, vectors.rows + 3],
   });
-  const { rows, support, gradient } = arrays;
+  const { rows, support, gradient, places, weights } = arrays;
   for (let i = 0; i < vectors.rows; i++) support.set(rowOf(vectors, i), i * width);
   const totals = range(coefficients.rows).map(() => new Float64Array(vectors.columns));
   for (let first = 0; first < points.rows; first += BLOCK_ROWS) {
@@ -28,11 +30,15 @@ export function sensitivity({ gamma, vectors, coefficients }: Machines, points: 
       for (let m = 0; m < coefficients.rows; m++) {
         gradient.fill(0);
         let pull = 0;
+        let used = 0;
         for (let i = 0; i < vectors.rows; i++) {
           const weight = coefficients.data[m * vectors.rows + i] * rows[p * length + i];
-          if (weight !== 0) kernels.subtractRow(gradient.byteOffset, support.byteOffset + 4 * i * width, weight, width);
+          if (weight === 0) continue;
+          places[used] = support.byteOffset + 4 * i * width;
+          weights[used++] = weight;
           pull += weight;
         }
+        subtractRows(kernels, gradient, places, weights, used);
         for (let k = 0; k < point.length; k++) totals[m][k] += (2 * gamma * (gradient[k] + pull * point[k])) ** 2;
       }
     }

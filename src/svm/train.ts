@@ -50,7 +50,7 @@ export function trainMachines(
   const solver = new Solver(points, gamma, cacheMegabytes);
   const solutions = problems.map(({ positive, weights }) => {
     const started = performance.now();
-    const signs = Float64Array.from(classes, (each) => (each === positive ? 1 : -1));
+    const signs = new Float64Array(classes).map((each) => (each === positive ? 1 : -1));
     const costs = signs.map((_, i) => cost * (weights?.[i] ?? 1));
     return { ...solver.solve(signs, costs, tolerance), seconds: (performance.now() - started) / 1000 };
   });

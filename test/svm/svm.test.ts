@@ -2,7 +2,7 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { rowOf } from "../../src/numeric/matrix.ts";
 import { Random } from "../../src/numeric/random.ts";
-import { range, sum } from "../../src/numeric/statistics.ts";
+import { dot, range, sum } from "../../src/numeric/statistics.ts";
 import { createDecider, matrixOf, removeDependentVectors, trainMachines, trainOneVsAll } from "../../src/svm/index.ts";
 import { Solver } from "../../src/svm/solver.ts";
 import references from "../fixtures/references.json";
@@ -105,4 +105,33 @@ test("independent support vectors all stay", () => {
 
 test("points that are not numbers are refused", () => {
   expect(() => trainOneVsAll(matrixOf([[0], [Number.NaN]]), [0, 1], { gamma: 1, cost: 1 })).toThrow(/NaN/);
+});
+
+test("on wide points, in 16 bits, decisions stay near the exact ones, one at a time or together, however far out", () => {
+  const holds = (features, seed) => {
+    const random = new Random(seed);
+    const draw = (count, spread) =>
+      matrixOf(range(count).map((i) => range(features).map(() => 50 + (i % 3) / 4 + random.normal(0, spread(i)))));
+    const [points, queries] = [draw(150, () => 1), draw(30, (i) => [1, 0, 3, 1e6, 1e30][i % 5])];
+    const machines = trainOneVsAll(
+      points,
+      range(150).map((i) => i % 3),
+      { gamma: 1 / features, cost: 10 },
+    );
+    const decide = createDecider(machines);
+    const expected = range(queries.rows).flatMap((q) => {
+      const kernel = range(machines.vectors.rows).map((i) =>
+        Math.exp(
+          -machines.gamma * sum(rowOf(machines.vectors, i).map((value, k) => (value - rowOf(queries, q)[k]) ** 2)),
+        ),
+      );
+      return machines.biases.map((bias, m) => bias + dot(kernel, rowOf(machines.coefficients, m)));
+    });
+    expect(Math.max(...machines.fits.map(({ gap }) => gap))).toBeLessThan(1e-3);
+    expect(widestDifference(decide(queries).data, expected)).toBeLessThan(5e-4);
+    expect(range(queries.rows).flatMap((q) => [...decide(matrixOf([rowOf(queries, q)])).data])).toEqual([
+      ...decide(queries).data,
+    ]);
+  };
+  fc.assert(fc.property(fc.integer({ min: 32, max: 400 }), fc.nat(), holds), { numRuns: 10 });
 });
