@@ -9,6 +9,7 @@ export type ErrorCode =
   | "missing-channel"
   | "no-link"
   | "not-ready"
+  | "unfinished"
   | "too-large";
 
 /** Input or usage that dockhand cannot work with. The message names the cause; `code` is stable for programs. */

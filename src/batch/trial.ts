@@ -1,14 +1,12 @@
-import { Piscina } from "piscina";
 import type { Nav2Gains } from "../docking/controllers.ts";
 import type { Policy } from "../docking/policy.ts";
 import type { RobotSettings } from "../docking/settings.ts";
 import type { Sample } from "../docking/vitals.ts";
-import { Random } from "../numeric/random.ts";
 import { quantile } from "../numeric/statistics.ts";
 import type { OnProgress } from "../progress.ts";
 import type { Conditions } from "../simulation/office/conditions.ts";
 import type { MissionScore } from "../simulation/office/mission.ts";
-import { randomOffice } from "../simulation/office/office.ts";
+import { runInPool } from "./pool.ts";
 
 export interface TrialSetup {
   settings: RobotSettings;
@@ -25,29 +23,13 @@ export interface TrialScore extends MissionScore {
 }
 
 /** One simulated mission for each seed. The scores do not depend on the number of threads. */
-export async function runTrial(
+export function runTrial(
   setup: TrialSetup,
   seeds: number[],
   threads: number,
   onProgress?: OnProgress,
 ): Promise<TrialScore[]> {
-  // Settings that fit no office are refused here, since an error loses its class on the way out of a worker.
-  randomOffice(setup.settings, new Random(0), setup.conditions);
-  const filename = new URL("./mission-worker.js", import.meta.url).href;
-  const count = Math.min(threads, seeds.length);
-  const pool = new Piscina({ filename, name: "scoreMission", workerData: setup, minThreads: count, maxThreads: count });
-  let done = 0;
-  try {
-    return await Promise.all(
-      seeds.map(async (seed) => {
-        const score: TrialScore = await pool.run(seed);
-        onProgress?.("missions", ++done, seeds.length);
-        return score;
-      }),
-    );
-  } finally {
-    await pool.destroy();
-  }
+  return runInPool("mission", setup, seeds, { threads, stage: "missions", onProgress });
 }
 
 /** Errors are over the missions that reached the dock's line, and `seconds` over those that succeeded. NaN if there are none. */

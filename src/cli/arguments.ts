@@ -1,3 +1,4 @@
+import { availableParallelism } from "node:os";
 import { InvalidArgumentError, Option } from "commander";
 
 /** An option's parser for a number that passes `accepts`; `wanted` says in words what does. */
@@ -32,4 +33,10 @@ export function renames(text: string, earlier: Record<string, string> = {}): Rec
   if (pairs.some((pair) => pair.length !== 2 || pair.includes("")))
     throw new InvalidArgumentError("It must be OLD=NEW.");
   return { ...earlier, ...Object.fromEntries(pairs) };
+}
+
+export function threadsOption(): Option {
+  return new Option("--threads <count>", "how many cores to use")
+    .argParser(wholeNumber(1, 256))
+    .default(availableParallelism());
 }

@@ -1,5 +1,5 @@
 /** From sources to recordings with their labels. */
-import { DockhandError } from "../errors.ts";
+import { DockhandError, type ErrorCode } from "../errors.ts";
 import { channelKey, createRenamer, globTests, isSameSignal } from "../recording/names.ts";
 import type { Recording } from "../recording/recording.ts";
 import { statOf } from "./files.ts";
@@ -41,6 +41,20 @@ export async function readRecordings(paths: string | string[], options: ReadOpti
   }
   if (recordings.length === 0) throw noRecordings([paths].flat());
   return recordings;
+}
+
+/** Why a source or a recording was left out. Plain data. */
+export interface Failure {
+  code: ErrorCode;
+  message: string;
+}
+
+/** Returns a handler that lists what is one recording's own fault, and lets all else stop the work. */
+export function keepFailure(failures: Failure[]): (error: unknown) => undefined {
+  return (error) => {
+    if (!(error instanceof DockhandError) || error.code === "unwritable-file") throw error;
+    failures.push({ code: error.code, message: error.message });
+  };
 }
 
 export function noRecordings(paths: string[]): DockhandError {

@@ -29,11 +29,28 @@ export interface Evaluation {
   runs: EvaluatedRun[];
 }
 
+/** Places in a list of recordings. */
+export interface Fold {
+  train: number[];
+  test: number[];
+}
+
+type TestedRun = Pick<EvaluatedRun, "offline" | "live">;
+
 const DEFAULT_FOLDS = 5;
 
 /** Cross-validates by whole recordings: each is labelled by a model that never saw it. */
 export function evaluate(recordings: Recording[], options: EvaluateOptions = {}): Evaluation {
-  const { demos = Infinity, lagSeconds, onProgress } = options;
+  const folds = planFolds(recordings, options);
+  const results = folds.map((fold, f) => {
+    options.onProgress?.("Folds", f, folds.length);
+    return testFold(recordings, fold, options);
+  });
+  return gatherFolds(recordings, folds, results);
+}
+
+export function planFolds(recordings: Recording[], options: EvaluateOptions): Fold[] {
+  const { demos = Infinity } = options;
   if (!(demos >= 1)) throw new DockhandError("bad-option", "At least one demonstration is needed.");
   const labelled = recordings.filter(({ spans }) => spans.length > 0).sort((a, b) => (a.name < b.name ? -1 : 1));
   if (labelled.length < 2) {
@@ -48,30 +65,38 @@ export function evaluate(recordings: Recording[], options: EvaluateOptions = {})
   const tests = folds.map((fold) => fold.filter(({ spans }) => spans.length > 0)).filter(({ length }) => length > 0);
   if (tests.length === 0) throw new DockhandError("bad-option", "The folds name no labelled recording.");
 
-  const runs = tests.flatMap((tested, fold) => {
-    onProgress?.("Folds", fold, tests.length);
+  const places = new Map(recordings.map((recording, r) => [recording, r]));
+  const placesOf = (some: Recording[]) => some.map((recording) => places.get(recording) as number);
+  return tests.map((tested, fold) => {
     const others = labelled.filter((recording) => !tested.includes(recording));
-    if (others.length === 0)
-      throw new DockhandError("bad-option", `Fold ${fold + 1} tests every recording, which leaves none to learn from.`);
-    const { model } = trainLabellers(
-      evenly(others.length, demos).map((i) => others[i]),
-      { ...options, onProgress: undefined },
-    );
-    return tested.map((recording) => testRun(model, recording, fold, lagSeconds));
+    if (others.length > 0)
+      return { train: placesOf(evenly(others.length, demos).map((i) => others[i])), test: placesOf(tested) };
+    throw new DockhandError("bad-option", `Fold ${fold + 1} tests every recording, which leaves none to learn from.`);
   });
-  return summarise(runs);
+}
+
+export function testFold(recordings: Recording[], { train, test }: Fold, options: EvaluateOptions): TestedRun[] {
+  const { model } = trainLabellers(
+    train.map((r) => recordings[r]),
+    { ...options, onProgress: undefined },
+  );
+  return test.map((r) => testRun(model, recordings[r], options.lagSeconds));
+}
+
+export function gatherFolds(recordings: Recording[], folds: Fold[], results: TestedRun[][]): Evaluation {
+  return summarise(
+    folds.flatMap(({ test }, fold) => test.map((r, i) => ({ recording: recordings[r], fold, ...results[fold][i] }))),
+  );
 }
 
 /** Scores a trained model on labelled recordings, which it should not have been trained on. */
 export function evaluateModel(model: LabellingModel, recordings: Recording[]): Evaluation {
-  return summarise(recordings.map((recording) => testRun(model, recording, 0)));
+  return summarise(recordings.map((recording) => ({ recording, fold: 0, ...testRun(model, recording) })));
 }
 
-function testRun(model: LabellingModel, recording: Recording, fold: number, lagSeconds?: number): EvaluatedRun {
+function testRun(model: LabellingModel, recording: Recording, lagSeconds?: number): TestedRun {
   const scored = (labelling: Labelling) => ({ ...labelling, ...score([compare({ recording, labelling })]) });
   return {
-    recording,
-    fold,
     offline: scored(label(model, recording, {})),
     live: scored(label(model, recording, { live: true, lagSeconds })),
   };

@@ -1,6 +1,6 @@
 /** How well a run followed the task, and whether it is worth a person's look. */
-import { clamp, evenly, mean, quantile, sum } from "../numeric/statistics.ts";
-import type { Recording } from "../recording/recording.ts";
+import { clamp, evenly, mean, presentIn, quantileInPlace, sum } from "../numeric/statistics.ts";
+import { pick, type Recording } from "../recording/recording.ts";
 import type { TaskModel } from "./model.ts";
 import { unwrapped } from "./rotations.ts";
 import { channelsFor, type Segmentation } from "./segment.ts";
@@ -22,14 +22,19 @@ export interface Review {
 const FAR = { deviations: 8, factor: 30 };
 const UNSURE = { confidence: 0.6, share: 0.1 };
 
-export function review(model: TaskModel, recording: Recording, segmentation: Segmentation): Review {
+export function review(
+  model: TaskModel,
+  recording: Recording,
+  segmentation: Segmentation,
+  far = farChannels(model, recording),
+): Review {
   const { guard, alarm, alarms, confidence } = segmentation;
-  const fit = guard.map((value, i) => (alarm[i] ? 0 : clamp(value, 0, 1))).filter(Number.isFinite);
-  const sureness = confidence.filter(Number.isFinite);
+  const fit = presentIn(guard.map((value, i) => (alarm[i] ? 0 : clamp(value, 0, 1))));
+  const sureness = presentIn(confidence);
   const unsure = sureness.filter((value) => value < UNSURE.confidence).length / sureness.length;
   const more = alarms.length > 1 ? ` (${alarms.length - 1} more after it)` : "";
   const findings = [
-    ...farChannels(model, recording).map((reason) => ({ weight: 4, reason })),
+    ...far.map((reason) => ({ weight: 4, reason })),
     ...alarms
       .slice(0, 1)
       .map(({ start, message }) => ({ weight: 2, reason: `Alarm at ${start.toFixed(2)} s${more}: ${message}` })),
@@ -44,8 +49,8 @@ export function review(model: TaskModel, recording: Recording, segmentation: Seg
 export function farChannels(model: TaskModel, recording: Recording): string[] {
   return unwrapped(channelsFor(model, recording), model.inputs).flatMap(({ name, values }, c) => {
     const { centre, scale, isConstant } = model.inputs.signals[c];
-    const sample = evenly(values.length, 5000).map((i) => values[i]);
-    const [low, middle, high] = [0.01, 0.5, 0.99].map((share) => quantile(sample, share));
+    const sample = pick(values, evenly(values.length, 1000));
+    const [low, middle, high] = [0.01, 0.5, 0.99].map((share) => quantileInPlace(sample, sample.length, share));
     // In training, those quantiles lay about two deviations from the centre.
     const size = Math.max(-low, high) / (Math.abs(centre) + 2 * scale);
     const isShrunk = !isConstant && high > low && size < 1 / FAR.factor;

@@ -1,4 +1,4 @@
-import { existsSync, readdirSync, readFileSync, truncateSync, writeFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, statSync, truncateSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { beforeAll, expect, test } from "vitest";
 import { labelsAt, readRecordings } from "../../src/node.ts";
@@ -79,4 +79,23 @@ test("a LeRobot copy keeps the labels that people made, unless asked, and never 
     stderr: expect.stringContaining("inside the data set"),
   });
   expect(existsSync(join(dataset, "out"))).toBe(false);
+});
+
+test("the episodes of one large file are shared among threads, with the same result as on one", () => {
+  const dataset = writeDataset(
+    scratch(),
+    range(60).map((seed) => ({ ...table(seed, { hertz: 500 }), labels: undefined })),
+    60,
+  );
+  const [one, two] = [1, 2].map((threads) =>
+    dockhand("segment", dataset, "-m", model, ...RENAME, "--format", "json", "--threads", threads),
+  );
+  expect(statSync(join(dataset, "data/chunk-000/file-0.parquet")).size).toBeGreaterThan(2e6);
+  expect(
+    one.stdout
+      .trim()
+      .split("\n")
+      .map((line) => Number(JSON.parse(line).name.slice(-6))),
+  ).toEqual(range(60));
+  expect(two.stdout).toBe(one.stdout);
 });

@@ -1,6 +1,5 @@
-import { availableParallelism } from "node:os";
 import { type Command, InvalidArgumentError, Option } from "commander";
-import { numberArgument, rosOption, seedArgument, wholeNumber } from "../arguments.ts";
+import { numberArgument, rosOption, seedArgument, threadsOption, wholeNumber } from "../arguments.ts";
 
 /** A parser for numbers between commas, as many as `form` has names. */
 function numbers(form: string): (text: string) => number[] {
@@ -127,7 +126,7 @@ export function addDockCommands(program: Command): void {
     .description("run many simulated missions, and score them")
     .option("--runs <count>", "how many missions", wholeNumber(1, 100_000), 100)
     .addOption(seed("the first mission's seed; the others count up from it"))
-    .option("--threads <count>", "missions at once", wholeNumber(1, 256), availableParallelism())
+    .addOption(threadsOption())
     .option("--record <folder>", "write each good mission as a CSV recording, to train a guard on")
     .option("--json", "print the scores as JSON")
     .action(async (options) => (await import("./missions.ts")).trial(options));

@@ -1,9 +1,10 @@
+import { runInPool } from "../../batch/pool.ts";
 import { writeAtomically } from "../../formats/files.ts";
 import type { ReadOptions } from "../../formats/recordings.ts";
 import { findSplits, readSplits } from "../../formats/splits.ts";
 import { evaluatePage } from "../../report/segmentation/evaluate.ts";
 import { confusionTable, subTaskTable, summaryTable } from "../../report/segmentation/tables.ts";
-import { type EvaluateOptions, evaluate } from "../../segmentation/evaluate.ts";
+import { type EvaluateOptions, gatherFolds, planFolds } from "../../segmentation/evaluate.ts";
 import { formatTable, note, print, showProgress } from "../terminal.ts";
 import { readAll } from "./input.ts";
 import { checkReportPath } from "./report.ts";
@@ -11,6 +12,7 @@ import { checkReportPath } from "./report.ts";
 interface Options extends ReadOptions, EvaluateOptions {
   splits?: string;
   lag?: number;
+  threads: number;
   json?: boolean;
   report?: string;
 }
@@ -20,7 +22,14 @@ export async function evaluateCommand(paths: string[], options: Options): Promis
   const splits = options.splits ?? (paths.length === 1 ? await findSplits(paths[0]) : undefined);
   const folds = splits ? await readSplits(splits) : undefined;
   const recordings = await readAll(paths, options);
-  const evaluation = evaluate(recordings, { ...options, folds, lagSeconds: options.lag, onProgress: showProgress });
+  const settings = { ...options, folds, lagSeconds: options.lag };
+  const plan = planFolds(recordings, settings);
+  const sharing = { threads: options.threads, stage: "Folds", onProgress: showProgress };
+  const evaluation = gatherFolds(
+    recordings,
+    plan,
+    await runInPool("fold", { recordings, options: settings }, plan, sharing),
+  );
   if (options.report) await writeAtomically(options.report, evaluatePage(evaluation));
 
   if (options.json) {

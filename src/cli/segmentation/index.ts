@@ -2,7 +2,7 @@ import { type Command, Option } from "commander";
 import { EXPORT_FORMATS } from "../../formats/export-formats.ts";
 import { PRESETS, TOPOLOGIES } from "../../segmentation/settings.ts";
 import { PEG_FAULTS } from "../../simulation/peg/faults.ts";
-import { list, numberArgument, renames, seedArgument, wholeNumber } from "../arguments.ts";
+import { list, numberArgument, renames, seedArgument, threadsOption, wholeNumber } from "../arguments.ts";
 
 const PATHS = "ROS logs, LeRobot data sets, HDF5, Parquet or tables, or folders of them";
 
@@ -64,6 +64,9 @@ export function addSegmentationCommands(program: Command): void {
       .addOption(new Option("--format <name>", "what to write (with -o, the default is spans)").choices(EXPORT_FORMATS))
       .option("--overwrite", "with --format lerobot, also relabel the episodes that have labels")
       .option("-o, --output <folder>", "write a file for each recording here")
+      .addOption(threadsOption())
+      .option("--slurm", "run as a Slurm job array, and wait; a rerun does only what is missing")
+      .option("--tasks <count>", "with --slurm, the most tasks in the array", wholeNumber(1, 100_000), 100)
       .option("--report <file>", "draw the results as an HTML page"),
   ).action(async (paths, options) => (await import("./segment.ts")).segmentCommand(paths, options));
 
@@ -76,6 +79,7 @@ export function addSegmentationCommands(program: Command): void {
         .option("--splits <file>", "the folds (default: the folder's splits.json, or five folds)")
         .option("--demos <count>", "train each fold on only this many recordings", wholeNumber(1, 1e6))
         .addOption(lag("let the live labels wait this long"))
+        .addOption(threadsOption())
         .option("--json", "print the scores as JSON")
         .option("--report <file>", "draw the results as an HTML page"),
     ),

@@ -1,13 +1,5 @@
 import { DockhandError } from "../../errors.ts";
-import {
-  type Entry,
-  findSources,
-  noRecordings,
-  openSource,
-  type ReadOptions,
-  readRecordings,
-  type Source,
-} from "../../formats/recordings.ts";
+import { type Failure, noRecordings, type ReadOptions, readRecordings } from "../../formats/recordings.ts";
 import type { Recording } from "../../recording/recording.ts";
 import { note, showProgress } from "../terminal.ts";
 
@@ -26,33 +18,12 @@ export async function readAll(paths: string[], options: ReadOptions): Promise<Re
   return recordings;
 }
 
-/**
- * Reads and handles one recording at a time. Those that fail are named at the end, with exit status 1, and cost the
- * others nothing. If all fail, that is bad input, and the first cause is thrown.
- */
-export async function forEachRecording(
-  paths: string[],
-  options: ReadOptions & { stage: string; check?: (sources: Source[]) => Promise<void> },
-  handle: (recording: Recording, entry: Entry) => Promise<void> | void,
-): Promise<void> {
-  const sources = await findSources(paths);
-  await options.check?.(sources);
-  const failures: DockhandError[] = [];
-  let handled = 0;
-  const keepFailure = (error: unknown) => {
-    if (!(error instanceof DockhandError) || error.code === "unwritable-file") throw error;
-    failures.push(error);
-  };
-  for (const [i, source] of sources.entries()) {
-    showProgress(options.stage, i, sources.length);
-    for (const entry of (await openSource(source, { ...options, onProgress: showProgress }).catch(keepFailure)) ?? []) {
-      await entry
-        .read()
-        .then((recording) => handle(recording, entry))
-        .then(() => handled++, keepFailure);
-    }
-  }
-  if (handled === 0) throw failures[0] ?? noRecordings(paths);
-  for (const { message } of failures) note(message);
-  if (failures.length > 0) process.exitCode = 1;
+/** Names the recordings that failed, with exit status 1. If all did, that is bad input, and the first cause is thrown. */
+export function settleFailures(failures: Failure[], handled: number, paths: string[]): void {
+  if (handled === 0)
+    throw failures.length > 0 ? new DockhandError(failures[0].code, failures[0].message) : noRecordings(paths);
+  if (failures.length === 0) return;
+  for (const message of new Set(failures.map((failure) => failure.message))) note(message);
+  note(`${handled} done, ${failures.length} failed.`);
+  process.exitCode = 1;
 }

@@ -1,9 +1,9 @@
-import type { ReadOptions } from "../../formats/recordings.ts";
+import { type Failure, findSources, keepFailure, openSource, type ReadOptions } from "../../formats/recordings.ts";
 import { extent, mean, range, sum } from "../../numeric/statistics.ts";
 import { chooseChannels, reasonsToLeaveOut } from "../../recording/channels.ts";
 import { type Channel, type Recording, timeRange, usualInterval } from "../../recording/recording.ts";
-import { formatTable, note, print } from "../terminal.ts";
-import { forEachRecording } from "./input.ts";
+import { formatTable, note, print, showProgress } from "../terminal.ts";
+import { settleFailures } from "./input.ts";
 
 const UNITS = { s: "seconds", ms: "milliseconds", us: "microseconds", ns: "nanoseconds", iso: "dates" };
 const SPARK = { width: 32, levels: "▁▂▃▄▅▆▇█" };
@@ -13,16 +13,24 @@ const NO_SIGNAL = "holds no numeric signal, only stamps, counters and housekeepi
 type Description = ReturnType<typeof describe>;
 
 export async function inspectCommand(paths: string[], options: ReadOptions & { json?: boolean }): Promise<void> {
-  const recordings: Description[] = [];
-  let shown = "";
-  await forEachRecording(paths, { ...options, stage: "Reading" }, (recording) => {
+  const [recordings, failures]: [Description[], Failure[]] = [[], []];
+  let [shown, handled] = ["", 0];
+  const show = (recording: Recording) => {
     const description = describe(recording, options.channels);
+    handled++;
     if (!description.channels.some(({ isSignal }) => isSignal)) note(`${recording.name} ${NO_SIGNAL}.`);
     if (options.json) return void recordings.push(description);
     const layout = description.channels.map(({ name, leftOut }) => name + leftOut).join();
     print(inWords(recording, description, layout === shown));
     shown = layout;
-  });
+  };
+  const sources = await findSources(paths);
+  for (const [i, source] of sources.entries()) {
+    showProgress("Reading", i, sources.length);
+    const entries = await openSource(source, { ...options, onProgress: showProgress }).catch(keepFailure(failures));
+    for (const { read } of entries ?? []) await read().then(show).catch(keepFailure(failures));
+  }
+  settleFailures(failures, handled, paths);
   if (options.json) print(JSON.stringify({ recordings }));
 }
 

@@ -10,38 +10,24 @@ import { type Html, html } from "../html.ts";
 import { figure, headlines, page, section, table } from "../page.ts";
 import { bandsOf, guardChart, labelLegend, rowSeries, signalChart, strips } from "./timeline.ts";
 
-const MOST_PICTURES = 30;
+export const MOST_PICTURES = 30;
+const MOST_LISTED = 1000;
 const CHANNELS_SHOWN = 3;
 
-export interface ReviewedRun {
-  review: Review;
-  hasAlarm: boolean;
-  picture?: Html;
-}
-
-/** What the page needs of a run, so that the recording can be let go. It is drawn if it ranks high among `rivals`. */
-export function reviewedRun(
+/** `runs` are in order of priority, and `pictures` are of the first of them. */
+export function segmentPage(
   model: TaskModel,
-  recording: Recording,
-  result: Segmentation,
-  review: Review,
-  rivals?: ReviewedRun[],
-): ReviewedRun {
-  const isDrawn = rivals && rivals.filter((rival) => rival.review.priority >= review.priority).length < MOST_PICTURES;
-  return {
-    review,
-    hasAlarm: result.alarms.length > 0,
-    picture: isDrawn ? picture(model, recording, result, review) : undefined,
-  };
-}
-
-/** `runs` are in order of priority. */
-export function segmentPage(model: TaskModel, runs: ReviewedRun[], isLive: boolean): string {
-  const rows = runs.map(({ review: { name, score, reasons } }) => [
-    name,
-    score.toFixed(0),
-    reasons.map((reason) => html`<div>${reason}</div>`),
-  ]);
+  runs: { review: Review; hasAlarm: boolean }[],
+  pictures: Html[],
+  isLive: boolean,
+): string {
+  const rows = runs
+    .slice(0, MOST_LISTED)
+    .map(({ review: { name, score, reasons } }) => [
+      name,
+      score.toFixed(0),
+      reasons.map((reason) => html`<div>${reason}</div>`),
+    ]);
   return page(
     "Labelled recordings",
     `Labelled ${isLive ? "live, as they would be while running" : "off-line"}, and listed with those most worth a look first.`,
@@ -54,18 +40,22 @@ export function segmentPage(model: TaskModel, runs: ReviewedRun[], isLive: boole
           meaning: "mean score, of 100, for following the task",
         },
       ]),
-      figure("Worth a look", "", table(["recording", "score", "why"], rows, [2])),
+      figure(
+        "Worth a look",
+        runs.length > MOST_LISTED ? `The first ${MOST_LISTED}.` : "",
+        table(["recording", "score", "why"], rows, [2]),
+      ),
       section(
         runs.length > MOST_PICTURES ? `The first ${MOST_PICTURES}` : "Each recording",
         "The channels shown are those that raised an alarm, then those that differ most between the sub-tasks.",
         labelLegend(model.labels),
-        runs.slice(0, MOST_PICTURES).map((run) => run.picture),
+        pictures,
       ),
     ],
   );
 }
 
-function picture(
+export function drawRun(
   model: TaskModel,
   recording: Recording,
   { spans, alarms, guard, confidence }: Segmentation,
