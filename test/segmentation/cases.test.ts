@@ -210,5 +210,6 @@ test("M14: stamps and counters are learned from only when asked for", () => {
   const names = (options) =>
     train(recordings, { preset: "paper", ...options }).model.inputs.signals.map(({ name }) => name);
   expect(names()).toEqual(["force", "speed", "index_finger"]);
-  expect(names({ channels: ["f*"] })).toEqual(["force", "frame_index"]);
+  expect(names({ channels: ["f*"] })).toEqual(["force"]);
+  expect(names({ channels: ["force", "frame*"] })).toEqual(["force", "frame_index"]);
 });
