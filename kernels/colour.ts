@@ -17,6 +17,42 @@ export function countColours(pixels: usize, region: usize, width: i32, height: i
   }
 }
 
+/** One of red, green and blue, of four pixels. */
+function level(four: v128, shift: i32): v128 {
+  return f32x4.convert_i32x4_s(v128.and(i32x4.shr_u(four, shift), i32x4.splat(255)));
+}
+
+/** All ones for each of four pixels whose channels are all at most `widths` above `lows`. */
+function inBox(at: usize, lows: v128, widths: v128): v128 {
+  return i32x4.eq(i8x16.sub_sat_u(i8x16.sub(v128.load(at), lows), widths), i32x4.splat(0));
+}
+
+function sixteenInBox(at: usize, lows: v128, widths: v128): u32 {
+  const first = i16x8.narrow_i32x4_s(
+    inline.always(inBox(at, lows, widths)),
+    inline.always(inBox(at + 16, lows, widths)),
+  );
+  const second = i16x8.narrow_i32x4_s(
+    inline.always(inBox(at + 32, lows, widths)),
+    inline.always(inBox(at + 48, lows, widths)),
+  );
+  return i8x16.bitmask(i8x16.narrow_i16x8_s(first, second));
+}
+
+/** Clears the bits of `mask` whose pixels lie outside a box. `lows` and `widths` have a byte for each channel. */
+export function keepBox(pixels: usize, mask: usize, width: i32, height: i32, lows: i32, widths: i32): void {
+  const stride = (width + 31) >> 5;
+  for (let y = 0; y < height; y++) {
+    for (let word = 0, place = mask + 4 * y * stride; word < stride; word++, place += 4) {
+      if (load<u32>(place) === 0) continue;
+      const start = pixels + 4 * (y * width + 32 * word);
+      const first = inline.always(sixteenInBox(start, i32x4.splat(lows), i32x4.splat(widths)));
+      const second = inline.always(sixteenInBox(start + 64, i32x4.splat(lows), i32x4.splat(widths)));
+      store<u32>(place, load<u32>(place) & (first | (second << 16)));
+    }
+  }
+}
+
 /**
  * Clears the bits of `mask` whose pixels are not the colour. The colour is first dimmed or brightened towards the
  * pixel, by a factor of at most `gain`; then every channel must lie within `tolerance`.
@@ -40,7 +76,6 @@ export function keepColour(
   const least = f32x4.splat(1 / gain);
   const most = f32x4.splat(gain);
   const limit = f32x4.splat(tolerance);
-  const byte = i32x4.splat(255);
   for (let y = 0; y < height; y++) {
     for (let word = 0; word < stride; word++) {
       const place = mask + 4 * (y * stride + word);
@@ -50,9 +85,9 @@ export function keepColour(
       let bits: u32 = 0;
       for (let i = 0; i < 32; i += 4) {
         const four = v128.load(start + 4 * i);
-        const r = f32x4.convert_i32x4_s(v128.and(four, byte));
-        const g = f32x4.convert_i32x4_s(v128.and(i32x4.shr_u(four, 8), byte));
-        const b = f32x4.convert_i32x4_s(v128.and(i32x4.shr_u(four, 16), byte));
+        const r = inline.always(level(four, 0));
+        const g = inline.always(level(four, 8));
+        const b = inline.always(level(four, 16));
         const dot = f32x4.add(f32x4.add(f32x4.mul(r, r0), f32x4.mul(g, g0)), f32x4.mul(b, b0));
         const scale = f32x4.pmin(most, f32x4.pmax(least, f32x4.mul(dot, inverseNorm)));
         const dr = f32x4.abs(f32x4.sub(r, f32x4.mul(scale, r0)));
@@ -87,7 +122,6 @@ export function keepHue(
   clipped: f32,
 ): void {
   const stride = (width + 31) >> 5;
-  const byte = i32x4.splat(255);
   for (let y = 0; y < height; y++) {
     for (let word = 0; word < stride; word++) {
       const place = mask + 4 * (y * stride + word);
@@ -97,9 +131,9 @@ export function keepHue(
       let bits: u32 = 0;
       for (let i = 0; i < 32; i += 4) {
         const four = v128.load(start + 4 * i);
-        const r = f32x4.convert_i32x4_s(v128.and(four, byte));
-        const g = f32x4.convert_i32x4_s(v128.and(i32x4.shr_u(four, 8), byte));
-        const b = f32x4.convert_i32x4_s(v128.and(i32x4.shr_u(four, 16), byte));
+        const r = inline.always(level(four, 0));
+        const g = inline.always(level(four, 8));
+        const b = inline.always(level(four, 16));
         const high = f32x4.pmax(r, f32x4.pmax(g, b));
         const spread = f32x4.sub(high, f32x4.pmin(r, f32x4.pmin(g, b)));
         const vivid = f32x4.ge(spread, f32x4.pmax(f32x4.splat(chroma), f32x4.mul(high, f32x4.splat(saturation))));

@@ -117,22 +117,21 @@ function addLanes(target: usize, lanes: v128): void {
   store<f64>(target, load<f64>(target) + f64x2.extract_lane(pairs, 0) + f64x2.extract_lane(pairs, 1));
 }
 
-/** Adds each of the tile's rows, times one machine's weights, to that row's sum. */
-function weigh(tile: usize, isFour: bool, weights: usize, bytes: usize, sums: usize, sumStride: usize): void {
+/** Adds the products of `one` with four others, `stride` apart, to four sums. */
+function weigh(one: usize, four: usize, stride: usize, bytes: usize, sums: usize, sumStride: usize): void {
   let a = f32x4.splat(0);
   let b = a;
   let c = a;
   let d = a;
+  const third = four + 2 * stride;
   for (let k: usize = 0; k < bytes; k += 16) {
-    const weight = v128.load(weights + k);
-    a = f32x4.add(a, f32x4.mul(weight, v128.load(tile + k)));
-    if (!isFour) continue;
-    b = f32x4.add(b, f32x4.mul(weight, v128.load(tile + k, TILE_ROW_BYTES)));
-    c = f32x4.add(c, f32x4.mul(weight, v128.load(tile + k, 2 * TILE_ROW_BYTES)));
-    d = f32x4.add(d, f32x4.mul(weight, v128.load(tile + k, 3 * TILE_ROW_BYTES)));
+    const shared = v128.load(one + k);
+    a = f32x4.add(a, f32x4.mul(shared, v128.load(four + k)));
+    b = f32x4.add(b, f32x4.mul(shared, v128.load(four + stride + k)));
+    c = f32x4.add(c, f32x4.mul(shared, v128.load(third + k)));
+    d = f32x4.add(d, f32x4.mul(shared, v128.load(third + stride + k)));
   }
   inline.always(addLanes(sums, a));
-  if (!isFour) return;
   inline.always(addLanes(sums + sumStride, b));
   inline.always(addLanes(sums + 2 * sumStride, c));
   inline.always(addLanes(sums + 3 * sumStride, d));
@@ -173,7 +172,8 @@ export function kernelRows(
   }
 }
 
-/** Adds K(row, every point) . weights to the float64 sums: a row of them for each row, and an entry for each machine. */
+/** Adds K(row, every point) . weights to the float64 sums: a row of them for each row, and an entry for each machine.
+ * It takes four rows at a time, or one row and four machines, so both lists need room for three more. */
 export function decide(
   rows: usize,
   count: i32,
@@ -200,11 +200,11 @@ export function decide(
       );
       for (let r = 0; r < min(4, count - i); r++)
         inline.always(exponentiate(tile + r * TILE_ROW_BYTES, tile + r * TILE_ROW_BYTES, some << 5));
-      for (let m = 0; m < machines; m++) {
+      for (let m = 0; m < machines; m += count - i > 1 ? 1 : 4) {
         const own = weights + ((m * panelCount + first) << 5);
         const sum = sums + ((i * machines + m) << 3);
-        if (count - i > 1) inline.always(weigh(tile, true, own, some << 5, sum, machines << 3));
-        else inline.always(weigh(tile, false, own, some << 5, sum, 0));
+        if (count - i > 1) inline.always(weigh(own, tile, TILE_ROW_BYTES, some << 5, sum, machines << 3));
+        else inline.always(weigh(tile, own, panelCount << 5, some << 5, sum, 8));
       }
     }
   }

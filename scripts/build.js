@@ -4,6 +4,7 @@ import { chmodSync } from "node:fs";
 
 await import("./kernels.js");
 execSync("npx --no-install tsc", { stdio: "inherit" });
+await import("./cli.js");
 chmodSync("dist/cli/main.js", 0o755);
 await import("./studio.js");
 await import("./policy.js");

@@ -23,7 +23,7 @@ export function checkDocument<T>(kind: DocumentKind<T>, data: unknown, source: s
       `is a ${kind.title} of version ${version}; this dockhand reads up to ${kind.version}. Upgrade dockhand.`,
     );
   }
-  const result = kind.schema.safeParse(data);
+  const result = kind.schema.safeParse(data, { jitless: true });
   if (result.success) return result.data;
   const [{ path, message }] = result.error.issues;
   throw refuse(`is a damaged ${kind.title}: ${path.length > 0 ? `${path.join(".")}: ` : ""}${message}.`);

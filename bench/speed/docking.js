@@ -2,6 +2,7 @@ import { learnPolicy, robotSettings } from "../../dist/docking/index.js";
 import { edgeMetres } from "../../dist/docking/station.js";
 import { Random } from "../../dist/numeric/random.js";
 import { range, sum } from "../../dist/numeric/statistics.js";
+import { holding } from "../../dist/vision/colour.js";
 import { findByColour } from "../../dist/vision/landmark.js";
 import { discMask, isSet, pixelsOf } from "../../dist/vision/mask.js";
 import { findObstacles } from "../../dist/vision/obstacles.js";
@@ -38,10 +39,11 @@ export function* vision() {
   const random = new Random(1);
   const images = range(8).map(() => picture(random));
   const region = discMask(SIZE, { x: 320, y: 240 }, 235);
-  const look = (image) => ({
-    obstacles: findObstacles(image, region, { ...PAPER, shading: 1, sample: region }),
-    landmark: findByColour(image, region, { colour: PAPER.colour, tolerance: PAPER.colourTolerance, shading: 1 }),
-  });
+  const look = (image) =>
+    holding(image, () => ({
+      obstacles: findObstacles(image, region, { ...PAPER, shading: 1, sample: region }),
+      landmark: findByColour(image, region, { colour: PAPER.colour, tolerance: PAPER.colourTolerance, shading: 1 }),
+    }));
   const [ours, views] = bestTime(() => images.map(look));
   const bytes = Uint8Array.from(
     range(SIZE.width * SIZE.height),

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { checkDocument, type DocumentKind } from "../document.ts";
 import type { ActorCritic } from "../learning/actor-critic.ts";
 import type { ContinuousActorCritic } from "../learning/continuous.ts";

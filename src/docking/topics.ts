@@ -1,5 +1,5 @@
 // The `ros` section of robot.yaml. `dock run` and `dock sim` read the same one, from opposite ends.
-import { z } from "zod";
+import * as z from "zod";
 
 export const TOPIC_NAME = /^\/[A-Za-z_]\w*(\/\w+)*$/;
 

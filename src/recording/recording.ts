@@ -154,6 +154,17 @@ export function lastAtOrBefore(times: ArrayLike<number>, time: number): number {
   return low - 1;
 }
 
+/** The same for many times in turn. It is quickest when they come in order. */
+export function createFinder(times: ArrayLike<number>): (time: number) => number {
+  let place = -1;
+  const fits = (at: number, time: number) =>
+    at >= 0 && at + 1 < times.length && times[at] <= time && time < times[at + 1];
+  return (time) => {
+    if (!fits(place, time)) place = fits(place + 1, time) ? place + 1 : lastAtOrBefore(times, time);
+    return place;
+  };
+}
+
 /** The median step between distinct sorted times; 1 if there is none. */
 export function usualInterval(times: Float64Array): number {
   const steps = differences(times);

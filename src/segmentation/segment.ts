@@ -1,8 +1,8 @@
 import { DockhandError } from "../errors.ts";
 import { type Matrix, rowOf } from "../numeric/matrix.ts";
-import { clamp } from "../numeric/statistics.ts";
+import { clamp, presentIn } from "../numeric/statistics.ts";
 import { requireChannels } from "../recording/channels.ts";
-import { type Channel, lastAtOrBefore, type Recording, type Span, spansOf } from "../recording/recording.ts";
+import { type Channel, createFinder, type Recording, type Span, spansOf } from "../recording/recording.ts";
 import { calibrate } from "./confidence.ts";
 import { decodeLive, decodeOffline } from "./decode.ts";
 import { logScoresOf } from "./emissions.ts";
@@ -71,14 +71,21 @@ export function label(model: LabellingModel, recording: Recording, { live, lagSe
     decodeLive(labeller, model.places, logScores, { seconds: (lagSeconds ?? 0) - wait, times: frames.times });
 
   const starts = offline ? crossings(frames, labels, offline.posteriors) : frames.times.map((time) => time - wait);
-  const frameAt = (time: number) => (Number.isNaN(time) ? -1 : Math.max(0, lastAtOrBefore(starts, time)));
-  const nameAt = (time: number) => model.labels[labels[frameAt(time)]] ?? "";
-  const confidence = probabilities.map((probability) => calibrate(labeller.calibration, probability));
-  const sorted = recording.rowTimes.filter(Number.isFinite).sort();
+  const frameAt = createFinder(starts);
+  const sureness = probabilities.map((probability) => calibrate(labeller.calibration, probability));
+  const { rowTimes } = recording;
+  const [names, confidence]: [string[], Float64Array] = [[], new Float64Array(rowTimes.length)];
+  for (let row = 0; row < rowTimes.length; row++) {
+    const frame = Math.max(0, frameAt(rowTimes[row]));
+    const hasTime = !Number.isNaN(rowTimes[row]);
+    names.push(hasTime ? model.labels[labels[frame]] : "");
+    confidence[row] = hasTime ? sureness[frame] : Number.NaN;
+  }
+  const sorted = presentIn(rowTimes).sort();
   return {
-    labels: Array.from(recording.rowTimes, nameAt),
-    confidence: recording.rowTimes.map((time) => confidence[frameAt(time)] ?? Number.NaN),
-    spans: spansOf(sorted, (i) => nameAt(sorted[i])),
+    labels: names,
+    confidence,
+    spans: spansOf(sorted, (i) => model.labels[labels[Math.max(0, frameAt(sorted[i]))]]),
   };
 }
 
@@ -86,8 +93,9 @@ export function label(model: LabellingModel, recording: Recording, { live, lagSe
 function crossings({ middles }: Frames, labels: Int32Array, posteriors: Matrix): Float64Array {
   return middles.map((middle, t) => {
     if (t === 0) return middle;
+    if (labels[t] === labels[t - 1]) return middles[t - 1] + 0.5 * (middle - middles[t - 1]);
     const lead = (frame: number) => rowOf(posteriors, frame)[labels[t - 1]] - rowOf(posteriors, frame)[labels[t]];
-    const share = labels[t] === labels[t - 1] ? 0.5 : clamp(lead(t - 1) / (lead(t - 1) - lead(t)) || 0.5, 0.01, 0.99);
+    const share = clamp(lead(t - 1) / (lead(t - 1) - lead(t)) || 0.5, 0.01, 0.99);
     return middles[t - 1] + share * (middle - middles[t - 1]);
   });
 }
@@ -103,13 +111,18 @@ export function guard(model: TaskModel, recording: Recording): Guarding {
     if (time !== times.at(-1)) readings[times.push(time) - 1] = reading;
     else readings[times.length - 1] = worseOf(readings[times.length - 1], reading);
   });
-  const readingAt = (time: number): GuardReading =>
-    readings[lastAtOrBefore(times, time)] ?? { value: Number.isNaN(time) ? time : 1 };
-  return {
-    guard: recording.rowTimes.map((time) => readingAt(time).value),
-    alarm: Uint8Array.from(recording.rowTimes, (time) => Number(readingAt(time).alarm !== undefined)),
-    alarms,
-  };
+  const { rowTimes } = recording;
+  const [readingAt, guard, alarm] = [
+    createFinder(times),
+    new Float64Array(rowTimes.length),
+    new Uint8Array(rowTimes.length),
+  ];
+  for (let row = 0; row < rowTimes.length; row++) {
+    const place = readingAt(rowTimes[row]);
+    guard[row] = place >= 0 ? readings[place].value : Number.isNaN(rowTimes[row]) ? Number.NaN : 1;
+    alarm[row] = place >= 0 && readings[place].alarm ? 1 : 0;
+  }
+  return { guard, alarm, alarms };
 }
 
 function forEachReading(

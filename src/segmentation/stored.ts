@@ -1,6 +1,6 @@
 /** A task model as a versioned JSON document. Large matrices are base64 of little-endian float32. */
 import { fromByteArray, toByteArray } from "base64-js";
-import { z } from "zod";
+import * as z from "zod";
 import { checkDocument, type DocumentKind } from "../document.ts";
 import type { Matrix } from "../numeric/matrix.ts";
 import { sum } from "../numeric/statistics.ts";

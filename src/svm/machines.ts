@@ -30,7 +30,7 @@ export function createDecider({
 }: Machines): (points: Matrix) => Matrix<Float64Array> {
   const length = paddedLength(vectors.rows);
   const { kernels, arrays, load } = createKernelBlocks(vectors, gamma, {
-    weights: [Float32Array, biases.length * length],
+    weights: [Float32Array, (biases.length + 3) * length],
     sums: [Float64Array, (BLOCK_ROWS + 3) * biases.length],
   });
   const { weights, sums } = arrays;

@@ -1,7 +1,8 @@
 import { binary } from "../numeric/compiled/colour.ts";
+import { clamp } from "../numeric/statistics.ts";
 import { createWorkspace, type KernelModule } from "../numeric/workspace.ts";
 import type { Colour, Image } from "./image.ts";
-import type { Mask } from "./mask.ts";
+import { emptyMask, type Mask } from "./mask.ts";
 
 /** The colours that count as one thing's. */
 export interface ColourRange {
@@ -14,6 +15,7 @@ export interface ColourRange {
 
 const kernel: KernelModule<{
   countColours(pixels: number, region: number, width: number, height: number, bins: number): void;
+  keepBox(pixels: number, mask: number, width: number, height: number, lows: number, widths: number): void;
   keepColour(pixels: number, mask: number, width: number, height: number, ...range: number[]): void;
   keepHue(pixels: number, mask: number, width: number, height: number, sectors: number, ...least: number[]): void;
 }> = { binary };
@@ -33,11 +35,27 @@ const allocate = (bytes: number, words: number) =>
 
 let workspace: ReturnType<typeof allocate> | undefined;
 
-function load({ data }: Image, { words }: Mask) {
-  if (!workspace || workspace.arrays.pixels.length < data.length + 128 || workspace.arrays.mask.length < words.length) {
-    workspace = allocate(data.length, words.length);
+/** The picture that will not change for now, and whether it is in the workspace yet. */
+let held: { image: Image; isLoaded: boolean } | undefined;
+
+/** While `look` runs, the picture is copied for the kernels only once. It must not change in that time. */
+export function holding<T>(image: Image, look: () => T): T {
+  if (held?.image === image) return look();
+  held = { image, isLoaded: false };
+  try {
+    return look();
+  } finally {
+    held = undefined;
   }
-  workspace.arrays.pixels.set(data);
+}
+
+function load(image: Image, { words }: Mask) {
+  const { data } = image;
+  const fits =
+    workspace && workspace.arrays.pixels.length >= data.length + 128 && workspace.arrays.mask.length >= words.length;
+  if (!workspace || !fits) workspace = allocate(data.length, words.length);
+  if (!fits || held?.image !== image || !held.isLoaded) workspace.arrays.pixels.set(data);
+  if (held) held.isLoaded = held.image === image;
   workspace.arrays.mask.set(words);
   return workspace;
 }
@@ -78,7 +96,21 @@ function totalAround(bins: Int32Array, bin: number): number[] {
 export function matchColour(image: Image, region: Mask, { colour, tolerance, shading }: ColourRange): Mask {
   const { kernels, arrays } = load(image, region);
   const { pixels, mask } = arrays;
-  kernels.keepColour(pixels.byteOffset, mask.byteOffset, image.width, image.height, ...colour, tolerance, shading);
+  // The box around all its shades is quick to test, and without shading it is the whole test.
+  const lows = colour.map((level) => clamp(Math.ceil(level / shading - tolerance), 0, 255));
+  const widths = colour.map((level, c) => clamp(Math.floor(level * shading + tolerance), 0, 255) - lows[c]);
+  if (widths.some((width) => width < 0)) return emptyMask(region);
+  const bytesOf = ([red, green, blue]: number[], last: number) => red | (green << 8) | (blue << 16) | (last << 24);
+  kernels.keepBox(
+    pixels.byteOffset,
+    mask.byteOffset,
+    image.width,
+    image.height,
+    bytesOf(lows, 0),
+    bytesOf(widths, 255),
+  );
+  if (shading > 1)
+    kernels.keepColour(pixels.byteOffset, mask.byteOffset, image.width, image.height, ...colour, tolerance, shading);
   return { ...region, words: mask.slice(0, region.words.length) };
 }
 

@@ -1,3 +1,5 @@
+import { binary } from "../numeric/compiled/mask.ts";
+import { type Address, borrowWorkspace, type KernelModule } from "../numeric/workspace.ts";
 import type { Pixel } from "./image.ts";
 
 /** One bit for each pixel, the leftmost in a word's lowest bit. Bits past the end of a row are always clear. */
@@ -46,7 +48,8 @@ export function isSet({ stride, words }: Mask, x: number, y: number): boolean {
 
 export function subtract(mask: Mask, removed: Mask): Mask {
   const words = mask.words.slice();
-  for (let i = 0; i < words.length; i++) words[i] &= ~removed.words[i];
+  const gone = removed.words;
+  for (let i = 0; i < words.length; i++) words[i] &= ~gone[i];
   return { ...mask, words };
 }
 
@@ -70,33 +73,20 @@ export function outline(mask: Mask): Mask {
   return subtract(mask, erode(mask, 1));
 }
 
-/** Dilates by a square, 32 pixels at a time. With `flip` all ones it dilates the background, which is erosion. */
+const maskKernels: KernelModule<{ spread(mask: Address, ...rest: number[]): void }> = { binary };
+
 function spread(mask: Mask, radius: number, flip: number): Mask {
   const { width, height, stride } = mask;
-  const words = mask.words.slice();
-  const above = new Int32Array(stride);
-  const lastBits = -1 >>> -width;
-  for (let round = 0; round < radius; round++) {
-    for (let row = 0; row < words.length; row += stride) {
-      let left = flip;
-      for (let i = row, end = row + stride - 1; i <= end; i++) {
-        const here = words[i] ^ flip;
-        const right = i < end ? words[i + 1] ^ flip : flip;
-        words[i] = here | (here << 1) | (left >>> 31) | (here >>> 1) | (right << 31);
-        left = here;
-      }
-    }
-    above.fill(flip);
-    for (let y = 0, i = 0; y < height; y++) {
-      for (let column = 0; column < stride; column++, i++) {
-        const here = words[i];
-        words[i] = (above[column] | here | (y + 1 < height ? words[i + stride] : flip)) ^ flip;
-        above[column] = here;
-      }
-      words[i - 1] &= lastBits;
-    }
-  }
-  return { ...mask, words };
+  const padded = [Int32Array, (stride + 1) * (height + 2) + 1] as const;
+  const { kernels, arrays } = borrowWorkspace(maskKernels, {
+    words: [Int32Array, mask.words.length],
+    first: padded,
+    second: padded,
+  });
+  const { words, first, second } = arrays;
+  words.set(mask.words);
+  kernels.spread(words.byteOffset, stride, height, -1 >>> -width, radius, flip, first.byteOffset, second.byteOffset);
+  return { ...mask, words: words.slice() };
 }
 
 /** Visits each stretch of set pixels in a row, from `start` up to but not including `end`, in reading order. */

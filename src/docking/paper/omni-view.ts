@@ -2,6 +2,7 @@
 import { DockhandError } from "../../errors.ts";
 import { type Blob, blobPixels } from "../../vision/blobs.ts";
 import { type Camera, pixelToPlane } from "../../vision/camera.ts";
+import { holding } from "../../vision/colour.ts";
 import type { Image, Pixel } from "../../vision/image.ts";
 import { findByColour } from "../../vision/landmark.ts";
 import { forEachRun, isSet, type Mask, maskWhere } from "../../vision/mask.ts";
@@ -83,7 +84,10 @@ export function omniViewer(settings: RobotSettings, size: FrameSize): (image: Im
         `Frames were ${width} x ${height}, and now ${image.width} x ${image.height}.`,
       );
     }
-    const stages = findObstacles(image, region, floorOptions);
-    return { image, camera, region, stages, obstacles: nearestObstacles(stages.edges), landmark: findLandmark(image) };
+    const [stages, landmark] = holding(
+      image,
+      () => [findObstacles(image, region, floorOptions), findLandmark(image)] as const,
+    );
+    return { image, camera, region, stages, obstacles: nearestObstacles(stages.edges), landmark };
   };
 }

@@ -1,5 +1,5 @@
 /** What the studio remembers of a folder between visits. */
-import { z } from "zod";
+import * as z from "zod";
 import { checkDocument, type DocumentKind } from "../../document.ts";
 import { readJson, writeAtomically } from "../../formats/files.ts";
 import type { Preferences, Scores } from "../protocol.ts";

@@ -1,7 +1,7 @@
 /** The latest events that `dockhand monitor` has piped in. */
 import { createInterface } from "node:readline";
 import type { Readable } from "node:stream";
-import { z } from "zod";
+import * as z from "zod";
 import type { StreamEvent, StreamUpdate } from "../protocol.ts";
 
 const MOST_EVENTS = 20_000;

@@ -2,7 +2,7 @@ import { join } from "node:path";
 import { Hono } from "hono";
 import { stream } from "hono/streaming";
 import { LRUCache } from "lru-cache";
-import { z } from "zod";
+import * as z from "zod";
 import type { Policy } from "../../../docking/policy.ts";
 import { readText, statOf } from "../../../formats/files.ts";
 import { readDefaultPolicy } from "../../../formats/policy-file.ts";

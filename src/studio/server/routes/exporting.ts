@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { Hono } from "hono";
-import { z } from "zod";
+import * as z from "zod";
 import { DockhandError } from "../../../errors.ts";
 import { EXPORT_FORMATS, EXPORTS_FOLDER } from "../../../formats/export-formats.ts";
 import { checkExport, type Exported } from "../../../formats/exports.ts";

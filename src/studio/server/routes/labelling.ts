@@ -1,5 +1,5 @@
 import { Hono } from "hono";
-import { z } from "zod";
+import * as z from "zod";
 import { DockhandError } from "../../../errors.ts";
 import { reasonsToLeaveOut } from "../../../recording/channels.ts";
 import type { Detail, Update } from "../../protocol.ts";
