@@ -2,6 +2,7 @@
 import { execSync } from "node:child_process";
 import { chmodSync } from "node:fs";
 
+await import("./prune.js");
 await import("./kernels.js");
 execSync("npx --no-install tsc", { stdio: "inherit" });
 await import("./cli.js");
