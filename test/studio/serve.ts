@@ -19,9 +19,11 @@ export function writeRuns(folder, count, labelled = 0) {
 
 export const soon = (look) => expect.poll(look, { timeout: 90_000 });
 
+export const serve = (...args) => serveFrom(join(root, "dist/cli/main.js"), ...args);
+
 /** Runs `dockhand studio` until the test ends, and waits for it to read the folder. */
-export async function serve(...args) {
-  const child = spawn(process.execPath, [join(root, "dist/cli/main.js"), "studio", "--port", "0", ...args]);
+export async function serveFrom(main, ...args) {
+  const child = spawn(process.execPath, [main, "studio", "--port", "0", ...args]);
   const exited = once(child, "exit");
   const stop = (signal) => {
     child.kill(signal);
