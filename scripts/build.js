@@ -1,10 +1,10 @@
 // Compiles the kernels, then the TypeScript and the studio's page, and trains the default docking policy.
-import { execSync } from "node:child_process";
+import { execFileSync } from "node:child_process";
 import { chmodSync } from "node:fs";
 
 await import("./prune.js");
 await import("./kernels.js");
-execSync("npx --no-install tsc", { stdio: "inherit" });
+execFileSync(process.execPath, ["node_modules/typescript/bin/tsc"], { stdio: "inherit" });
 await import("./cli.js");
 chmodSync("dist/cli/main.js", 0o755);
 await import("./studio.js");

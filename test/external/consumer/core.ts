@@ -12,7 +12,8 @@ export interface Table {
 }
 
 export function label(demonstrations: Table[], { times, channels, name }: Table) {
-  const model = modelFromJson(modelToJson(train(demonstrations.map(createRecording)).model));
+  const text: string = modelToJson(train(demonstrations.map(createRecording)).model);
+  const model = modelFromJson(JSON.parse(text));
   const offline: string[] = segment(model, createRecording({ name, times, channels })).spans.map((span) => span.label);
   const live: string[] = [];
   const monitor = new Monitor(model, { onSubtask: (event) => live.push(event.label) });
