@@ -11,7 +11,8 @@ import { bestTime, peer } from "./measure.js";
 const SIZE = { width: 640, height: 480 };
 const PAPER = { tolerance: 25, erosionPixels: 2, colour: [235, 25, 30], colourTolerance: 40 };
 /** PPO is stopped when it has had this many times as long. */
-const PATIENCE = 40;
+const PATIENCE = 30;
+const COARSE = { sideMm: 2, headingDegrees: 0.5 };
 
 /** A noisy floor with a dozen things on it, of which the first has the landmark's colour. */
 function picture(random) {
@@ -77,26 +78,18 @@ export function* vision() {
 
 export function* learning() {
   const settings = robotSettings();
-  const [ours, { epochs }] = bestTime(() => learnPolicy(settings));
-  const { sideMm, headingDegrees } = epochs.at(-1);
-  const { history } = peer("docking", {
-    body: settings.body,
-    edgeMetres: edgeMetres(settings),
-    sideMm,
-    headingDegrees,
-    mostSeconds: PATIENCE * ours,
-  });
-  const shortfall = (score) => Math.max(score.sideMm / sideMm, score.headingDegrees / headingDegrees);
-  const [best] = history.toSorted((a, b) => shortfall(a) - shortfall(b));
-  const inWords = (score) => `${score.sideMm.toFixed(2)} mm, ${score.headingDegrees.toFixed(2)} deg`;
-  const check = `${inWords(epochs.at(-1))} against ${inWords(best)}${shortfall(best) > 1 ? " at best, when PPO was stopped" : ""}`;
-  yield {
-    work: "Learning to dock",
-    peer: "Stable-Baselines3 PPO",
-    ours,
-    theirs: history.at(-1).seconds,
-    target: 20,
-    agrees: true,
-    check,
-  };
+  const [started, stamps] = [performance.now(), []];
+  const { epochs } = learnPolicy(settings, 1, () => stamps.push((performance.now() - started) / 1000));
+  const own = epochs.map((score, epoch) => ({ ...score, seconds: stamps[epoch] }));
+  const last = own.at(-1);
+  const { history } = peer("docking", { body: settings.body, edgeMetres: edgeMetres(settings), ...last, mostSeconds: PATIENCE * last.seconds });
+  const shared = { peer: "Stable-Baselines3 PPO", target: 20, agrees: true };
+  const inWords = ({ sideMm, headingDegrees }) => `${sideMm.toFixed(2)} mm and ${headingDegrees.toFixed(2)} deg`;
+  const reaches = (goal) => (score) => score.sideMm <= goal.sideMm && score.headingDegrees <= goal.headingDegrees;
+
+  const [best] = history.toSorted((a, b) => a.sideMm - b.sideMm);
+  const check = history.some(reaches(last)) ? "both got there" : `PPO was stopped; its best was ${inWords(best)}`;
+  yield { ...shared, work: `Learning to dock within ${inWords(last)}`, ours: last.seconds, theirs: history.at(-1).seconds, check };
+  const [ours, theirs] = [own, history].map((scores) => scores.find(reaches(COARSE))?.seconds);
+  if (theirs) yield { ...shared, work: `Learning to dock within ${inWords(COARSE)}`, ours, theirs, check: "the first time that each got there" };
 }
