@@ -82,14 +82,32 @@ export function* learning() {
   const { epochs } = learnPolicy(settings, 1, () => stamps.push((performance.now() - started) / 1000));
   const own = epochs.map((score, epoch) => ({ ...score, seconds: stamps[epoch] }));
   const last = own.at(-1);
-  const { history } = peer("docking", { body: settings.body, edgeMetres: edgeMetres(settings), ...last, mostSeconds: PATIENCE * last.seconds });
+  const { history } = peer("docking", {
+    body: settings.body,
+    edgeMetres: edgeMetres(settings),
+    ...last,
+    mostSeconds: PATIENCE * last.seconds,
+  });
   const shared = { peer: "Stable-Baselines3 PPO", target: 20, agrees: true };
   const inWords = ({ sideMm, headingDegrees }) => `${sideMm.toFixed(2)} mm and ${headingDegrees.toFixed(2)} deg`;
   const reaches = (goal) => (score) => score.sideMm <= goal.sideMm && score.headingDegrees <= goal.headingDegrees;
 
   const [best] = history.toSorted((a, b) => a.sideMm - b.sideMm);
   const check = history.some(reaches(last)) ? "both got there" : `PPO was stopped; its best was ${inWords(best)}`;
-  yield { ...shared, work: `Learning to dock within ${inWords(last)}`, ours: last.seconds, theirs: history.at(-1).seconds, check };
+  yield {
+    ...shared,
+    work: `Learning to dock within ${inWords(last)}`,
+    ours: last.seconds,
+    theirs: history.at(-1).seconds,
+    check,
+  };
   const [ours, theirs] = [own, history].map((scores) => scores.find(reaches(COARSE))?.seconds);
-  if (theirs) yield { ...shared, work: `Learning to dock within ${inWords(COARSE)}`, ours, theirs, check: "the first time that each got there" };
+  if (theirs)
+    yield {
+      ...shared,
+      work: `Learning to dock within ${inWords(COARSE)}`,
+      ours,
+      theirs,
+      check: "the first time that each got there",
+    };
 }

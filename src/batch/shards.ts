@@ -6,7 +6,7 @@ import type { Format, Source } from "../formats/reader.ts";
 import { range, sum } from "../numeric/statistics.ts";
 
 /** Enough shards to keep many cores even, each worth a few seconds at most. */
-const SHARD = { count: 64, mostBytes: 8e6, mostSources: 200 };
+const SHARD = { count: 64, mostBytes: 8e6, mostSources: 64 };
 /** A file of many episodes is dealt out among up to this many shards. */
 const SPLIT = { formats: ["lerobot", "hdf5"] as Format[], leastBytes: 250e3, mostShares: 16 };
 const STATS_AT_ONCE = 256;
