@@ -37,7 +37,9 @@ const SERIES = memory.data<f64>([
   1 / 39916800.0,
 ]);
 
-let bytes: usize = 0; // Of one value for each state.
+/** Of one value for each state, and the same padded to a whole group. */
+let realBytes: usize = 0;
+let bytes: usize = 0;
 let columns: i32 = 0;
 let emits: usize = 0;
 let jumps: usize = 0;
@@ -58,7 +60,8 @@ export function configure(
   factorsAt: usize,
   emissionAt: usize,
 ): void {
-  bytes = states << 3;
+  realBytes = states << 3;
+  bytes = (realBytes + 31) & ~31;
   columns = columnCount;
   emits = emitsAt;
   jumps = jumpsAt;
@@ -237,35 +240,39 @@ function carryPlain(edges: usize, source: usize, target: usize, isBest: bool): v
   }
 }
 
+function arriveTwice(sofar: v128, x: v128, y: v128, weights: usize, isBest: bool): v128 {
+  const first = inline.always(arrive(sofar, x, v128.load(weights), isBest));
+  return inline.always(arrive(first, y, v128.load(weights, 64), isBest));
+}
+
+/** Into eight states or, at the end, four. */
+function carryPanel(panel: usize, source: usize, target: usize, k: usize, isBest: bool, isEight: bool): void {
+  let a = inline.always(byJump(k, isBest));
+  let b = inline.always(byJump(k + 16, isBest));
+  let c = inline.always(byJump(k + 32, isBest));
+  let d = inline.always(byJump(k + 48, isBest));
+  const end = source + realBytes;
+  for (let from = source, weights = panel; from < end; from += 16, weights += 128) {
+    const x = v128.load64_splat(from);
+    const y = v128.load64_splat(from, 8);
+    a = inline.always(arriveTwice(a, x, y, weights, isBest));
+    b = inline.always(arriveTwice(b, x, y, weights + 16, isBest));
+    if (!isEight) continue;
+    c = inline.always(arriveTwice(c, x, y, weights + 32, isBest));
+    d = inline.always(arriveTwice(d, x, y, weights + 48, isBest));
+  }
+  v128.store(target + k, a);
+  v128.store(target + k, b, 16);
+  if (!isEight) return;
+  v128.store(target + k, c, 32);
+  v128.store(target + k, d, 48);
+}
+
 /** The same through a full matrix, laid out as each source's weights into eight states, then into the next eight. */
 function carryFull(matrix: usize, source: usize, target: usize, isBest: bool): void {
-  const half = bytes;
-  for (let k: usize = 0, weights = matrix; k < half; k += 64) {
-    let a = inline.always(byJump(k, isBest));
-    let b = inline.always(byJump(k + 16, isBest));
-    let c = inline.always(byJump(k + 32, isBest));
-    let d = inline.always(byJump(k + 48, isBest));
-    for (let from = source; from < source + half; from += 16, weights += 128) {
-      const x = v128.load64_splat(from);
-      const y = v128.load64_splat(from, 8);
-      a = inline.always(
-        arrive(inline.always(arrive(a, x, v128.load(weights), isBest)), y, v128.load(weights, 64), isBest),
-      );
-      b = inline.always(
-        arrive(inline.always(arrive(b, x, v128.load(weights, 16), isBest)), y, v128.load(weights, 80), isBest),
-      );
-      c = inline.always(
-        arrive(inline.always(arrive(c, x, v128.load(weights, 32), isBest)), y, v128.load(weights, 96), isBest),
-      );
-      d = inline.always(
-        arrive(inline.always(arrive(d, x, v128.load(weights, 48), isBest)), y, v128.load(weights, 112), isBest),
-      );
-    }
-    v128.store(target + k, a);
-    v128.store(target + k, b, 16);
-    v128.store(target + k, c, 32);
-    v128.store(target + k, d, 48);
-  }
+  let k: usize = 0;
+  for (; k + 64 <= bytes; k += 64) inline.always(carryPanel(matrix + (k * bytes) / 8, source, target, k, isBest, true));
+  if (k < bytes) inline.always(carryPanel(matrix + (k * bytes) / 8, source, target, k, isBest, false));
 }
 
 /** `edges` lists where each group's slots begin and where the last end, and then where the full matrix is, or 0. */
@@ -381,11 +388,8 @@ export function trace(edges: usize, rows: usize, frames: i32, state: i32, path: 
     const lane = (state & 3) << 3;
     let top = load<f64>(jumps);
     let from = -1;
-    for (
-      let slot = load<usize>(edges + (state & ~3));
-      slot < load<usize>(edges + (state & ~3), 4);
-      slot += SLOT_BYTES
-    ) {
+    const end = load<usize>(edges + (state & ~3), 4);
+    for (let slot = load<usize>(edges + (state & ~3)); slot < end; slot += SLOT_BYTES) {
       const offset = load<i32>(slot, 32) + lane;
       const value = load<f64>(row + offset) + load<f64>(slot + lane);
       if (value > top) {

@@ -77,7 +77,8 @@ export function prepare(setup: LabelSetup, onProgress?: OnProgress) {
 
   async function labelSource(source: Source, { share, shares }: Shard): Promise<ShardResult> {
     const [summaries, failures]: [Summary[], Failure[]] = [[], []];
-    if (opened?.path !== source.path) opened = { path: source.path, entries: openSource(source, { ...reading, onProgress }) };
+    if (opened?.path !== source.path)
+      opened = { path: source.path, entries: openSource(source, { ...reading, onProgress }) };
     const entries = await opened.entries.catch(keepFailure(share === 0 ? failures : []));
     for (let place = share; entries && place < entries.length; place += shares)
       await summarise(entries[place], place).then((summary) => summaries.push(summary), keepFailure(failures));
@@ -87,6 +88,9 @@ export function prepare(setup: LabelSetup, onProgress?: OnProgress) {
   // Only small sources share a shard. Taking them together hides the waits for the disk.
   return async (shard: Shard): Promise<ShardResult> => {
     const each = await Promise.all(shard.sources.map((source) => labelSource(source, shard)));
-    return { summaries: each.flatMap(({ summaries }) => summaries), failures: each.flatMap(({ failures }) => failures) };
+    return {
+      summaries: each.flatMap(({ summaries }) => summaries),
+      failures: each.flatMap(({ failures }) => failures),
+    };
   };
 }

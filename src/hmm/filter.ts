@@ -10,8 +10,9 @@ export interface Hindsight {
   values?: Float64Array;
   /** The log scores of the frames since. */
   later: Float64Array[];
-  /** Added to the frame's own log scores. */
-  extra: Float64Array;
+  /** The frame's own log scores, and how many more times they count. */
+  own: Float64Array;
+  boost: number;
 }
 
 /**
@@ -59,7 +60,7 @@ export class OnlineDecoder {
   }
 
   /** A frame's probabilities by column, which are reused, and with "best", its best state. Call it after a step. */
-  weigh({ values, later, extra }: Hindsight): { shares: Float64Array; bestState: number } {
+  weigh({ values, later, own, boost }: Hindsight): { shares: Float64Array; bestState: number } {
     const { kernels, arrays, at, padded, observe, carry } = this.trellis as Trellis;
     arrays.rows.set(values ?? arrays.before);
     arrays.beta.fill(this.paths === "all" ? 1 : 0, 0, this.hmm.start.length).fill(0, padded);
@@ -68,7 +69,7 @@ export class OnlineDecoder {
       observe(at.beta, at.scores, at.spare);
       carry(at.outgoing, at.spare, at.beta);
     }
-    arrays.scores.set(extra);
+    for (let c = 0; c < own.length; c++) arrays.scores[c] = boost && boost * own[c];
     observe(at.beta, at.scores, at.beta);
     arrays.shares.fill(0);
     if (this.paths === "all") {

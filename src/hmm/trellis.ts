@@ -117,7 +117,7 @@ export function createTrellis(hmm: Hmm, paths: Paths, columns: number, frames?: 
     arrays.places[s] = 8 * (places?.[real] ?? real);
   }
   arrays.plain.fill(0);
-  kernels.configure(padded, columns, at.emits, at.jumps, at.plain + 8 * GROUP, at.factors, at.emission);
+  kernels.configure(states, columns, at.emits, at.jumps, at.plain + 8 * GROUP, at.factors, at.emission);
 
   /** Writes a row from each state's probability. */
   const fill = (target: Float64Array, probabilityOf: (state: number) => number) => {

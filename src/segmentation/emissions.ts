@@ -2,12 +2,12 @@
  * From the SVMs' margins to the HMM's emissions (Castellani et al., equation 3): a sigmoid gives P(j|x), and Bayes'
  * rule gives P(x|j) = P(j|x) P(x) / P(j). P(x) is the same for every state and is left out.
  */
-import { createMatrix, type Matrix, rowOf } from "../numeric/matrix.ts";
-import { logSumExp, range } from "../numeric/statistics.ts";
+import { createMatrix, type Matrix } from "../numeric/matrix.ts";
+import { logSumExp } from "../numeric/statistics.ts";
 import { createDecider } from "../svm/machines.ts";
 import { forEachFeatureBlock } from "./features.ts";
 import type { Emissions } from "./model.ts";
-import { scaleRow } from "./scaling.ts";
+import { scaleRows } from "./scaling.ts";
 
 /** With the softmax, the chance that a frame's margins mean nothing. It bounds what one wild frame can do. */
 const DOUBT = 0.01;
@@ -58,7 +58,7 @@ export function scorerOf(emissions: Emissions): Scorer {
   if (known) return known;
   const decide = createDecider(emissions.machines);
   const scorer: Scorer = (features) => {
-    const present = range(features.rows).map((i) => scaleRow(rowOf(features, i), emissions.scaling));
+    const present = scaleRows(features, emissions.scaling);
     // Evidence fades quickly as channels go missing, to none when all are lost.
     return toLogScores(decide(features), emissions, (row) => present[row] ** 2);
   };

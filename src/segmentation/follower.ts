@@ -53,7 +53,7 @@ export class Follower {
     this.pending.push({
       time,
       values: this.lagSeconds > 0 ? this.filter.snapshot() : undefined,
-      logScores: rowOf(logScores, frame),
+      logScores: logScores.rows === 1 ? logScores.data : rowOf(logScores, frame),
     });
     if (this.lagSeconds === 0) this.decide();
     return gain;
@@ -70,7 +70,7 @@ export class Follower {
     // Frames that follow take over from the boost.
     const boost = decoder === "posterior" ? Math.max(0, NEWEST_FRAME_BOOST - this.pending.length / 2) : 0;
     const later = this.pending.map((each) => each.logScores);
-    const { shares, bestState } = this.filter.weigh({ values, later, extra: logScores.map((score) => boost * score) });
+    const { shares, bestState } = this.filter.weigh({ values, later, own: logScores, boost });
 
     const best = decoder === "viterbi" ? hmm.labels[bestState] : argmax(shares);
     const mayChange = decoder === "viterbi" || this.label < 0 || best === this.label;

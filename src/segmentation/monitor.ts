@@ -68,7 +68,8 @@ export class Monitor {
       );
     }
     const row = this.rowOf(values);
-    const hasSample = Array.prototype.some.call(row, Number.isFinite);
+    let hasSample = false;
+    for (let c = 0; c < row.length && !hasSample; c++) hasSample = Number.isFinite(row[c]);
     this.time = timeSeconds;
     if (hasSample || Number.isNaN(this.sampledAt)) this.sampledAt = timeSeconds;
     // A recording has no empty rows, so they must change nothing until they amount to a silence.

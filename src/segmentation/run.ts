@@ -22,7 +22,7 @@ export class Run {
   startTime = Number.NaN;
   private readonly model: TaskModel;
   private readonly framers: Framer[];
-  private verdict = { label: 0, probability: 0 };
+  private verdict = { label: 0, confidence: 0 };
   private reading: GuardReading = { value: 1 };
   private readingTime = Number.NaN;
   private time = -Infinity;
@@ -34,15 +34,16 @@ export class Run {
     const values = new Float64Array(inputs.signals.length);
     const features = createMatrix(1, live.emissions.machines.vectors.columns);
     const describe = createFeatureStream(live.emissions.features, values.length);
-    const follower = new Follower(live, model.places, 0, (verdict) => {
-      this.verdict = verdict;
+    const follower = new Follower(live, model.places, 0, ({ label, probability }) => {
+      this.verdict = { label, confidence: calibrate(live.calibration, probability) };
     });
+    const score = scorerOf(live.emissions);
     const watchGain = guard.kind === "likelihood" ? watchLikelihood(model, guard) : undefined;
     this.framers = [
       new Framer(inputs, model.frameSeconds, (frame) => {
         presentMeans(frame, values);
         describe(values, features.data);
-        const gain = follower.step(frame.time, scorerOf(live.emissions)(features));
+        const gain = follower.step(frame.time, score(features));
         if (watchGain) this.read(watchGain(gain, this.verdict.label, values));
       }),
     ];
@@ -63,7 +64,7 @@ export class Run {
     for (const framer of this.framers) framer.push(timeSeconds, row);
     this.status = {
       label: this.model.labels[this.verdict.label],
-      confidence: calibrate(this.model.live.calibration, this.verdict.probability),
+      confidence: this.verdict.confidence,
       guard: this.reading.value,
       alarm: this.reading.alarm,
     };

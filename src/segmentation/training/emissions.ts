@@ -6,9 +6,10 @@ import { removeDependentVectors } from "../../svm/reduce.ts";
 import { trainMachines } from "../../svm/train.ts";
 import { type FeatureSet, forEachFeatureBlock } from "../features.ts";
 import type { Emissions } from "../model.ts";
+import { scaleRows } from "../scaling.ts";
 import type { Settings } from "../settings.ts";
 import { chooseExamples, type Take } from "./examples.ts";
-import { learnScaling, scaleRows } from "./relevance.ts";
+import { learnScaling } from "./relevance.ts";
 
 /** A row of the paper's Table I. */
 export interface MachineSummary {

@@ -3,12 +3,12 @@
  * set of SVMs is trained, and each feature is then weighted by how much their decisions depend on it: one step of a
  * recursive feature machine (Radhakrishnan et al. 2024), on the diagonal only.
  */
-import { columnOf, type Matrix, rowOf, selectRows } from "../../numeric/matrix.ts";
+import { columnOf, selectRows } from "../../numeric/matrix.ts";
 import { deviation, evenly, mean, median, presentIn, range, sum } from "../../numeric/statistics.ts";
 import { sensitivity } from "../../svm/sensitivity.ts";
 import { type SvmOptions, trainOneVsAll } from "../../svm/train.ts";
 import { type FeatureKind, type FeatureSet, featureKinds } from "../features.ts";
-import { type Scaling, scaleRow } from "../scaling.ts";
+import { type Scaling, scaleRows } from "../scaling.ts";
 import type { Examples } from "./examples.ts";
 
 /** Levels carry over least from one operator or sensor to the next, and speeds most. */
@@ -54,10 +54,6 @@ export function learnScaling(examples: Examples, features: FeatureSet, svm: SvmO
     spreads,
     weights: weightsOf(shares.map((share, k) => share * Math.sqrt(importance[k] / usual + LEAST_IMPORTANCE))),
   };
-}
-
-export function scaleRows(points: Matrix<Float64Array>, scaling: Scaling | undefined): void {
-  for (let i = 0; i < points.rows; i++) scaleRow(rowOf(points, i), scaling);
 }
 
 /** The share of the variance that lies between the labels' means. */
