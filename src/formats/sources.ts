@@ -17,6 +17,8 @@ const ENDINGS: [Format, RegExp][] = [
 ];
 const SPAN_FILE = /\.(labels|suggested)\.(csv|txt)$/i;
 const ASIDE = /^(\.|~\$)|^(readme|licen[cs]e|notes)\b|\.(labels|suggested)\.\w+$/i;
+/** What Label Studio calls its exports. */
+export const PROJECT_EXPORT = /^project-\d+-at-.*\.(json|csv|tsv)$/;
 const ASIDE_FOLDER = /^(\.|node_modules$|labels$|transcriptions$|videos?$)/i;
 const DEEPEST = 4;
 
@@ -25,7 +27,9 @@ export const byName = new Intl.Collator("en", { numeric: true }).compare;
 
 /** Nothing for a file that is passed over in a folder. */
 export function formatOf(name: string): Format | undefined {
-  return ASIDE.test(name) ? undefined : ENDINGS.find(([, ending]) => ending.test(name))?.[0];
+  return ASIDE.test(name) || PROJECT_EXPORT.test(name)
+    ? undefined
+    : ENDINGS.find(([, ending]) => ending.test(name))?.[0];
 }
 
 export function stemOf(path: string): string {
@@ -35,8 +39,8 @@ export function stemOf(path: string): string {
 export async function findSources(paths: string[]): Promise<Source[]> {
   const found = new Map<string, Source>();
   for (const path of paths) {
-    // A shell's *.csv brings the span files along with their recordings.
-    if (paths.length > 1 && SPAN_FILE.test(path)) continue;
+    // A shell's *.csv brings the files of labels along with their recordings.
+    if (paths.length > 1 && (SPAN_FILE.test(path) || PROJECT_EXPORT.test(basename(path)))) continue;
     const isFolder = (await reading(path, () => stat(path))).isDirectory();
     for (const source of isFolder ? await sourcesIn(path, 0) : [await namedFile(path)])
       found.set(resolve(source.path), source);

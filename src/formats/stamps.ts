@@ -2,9 +2,9 @@
 import { wordsOf } from "../recording/names.ts";
 import type { Clock, TimeUnit } from "../recording/recording.ts";
 
-/** A date with a time of day, or a time of day alone, as ISO 8601 writes them. */
+/** A date with a time of day, or a time of day alone, as ISO 8601 writes them; or a duration of pandas. */
 export const MOMENT =
-  /^(?:(\d{4})[-/](\d\d)[-/](\d\d)[T ])?(\d{1,2}):(\d\d):(\d\d)(?:[.,](\d+))? ?(Z|UTC|[+-]\d\d:?\d\d)?$/;
+  /^(?:(\d{4})[-/](\d\d)[-/](\d\d)[T ]|0 days )?(\d{1,2}):(\d\d):(\d\d)(?:[.,](\d+))? ?(Z|UTC|[+-]\d\d:?\d\d)?$/;
 
 const DIGITS = { s: 9, ms: 6, us: 3, ns: 0, iso: 9 };
 const UNIT_WORDS: [TimeUnit, RegExp][] = [
@@ -15,6 +15,12 @@ const UNIT_WORDS: [TimeUnit, RegExp][] = [
 ];
 /** Times above this count from 1970, not from the start of a run. */
 export const EPOCH_NANOSECONDS = 10n ** 17n;
+
+export const DAY_SECONDS = 86_400;
+
+export function isTimeOfDay({ unit, originNanoseconds }: Clock): boolean {
+  return unit === "iso" && originNanoseconds === 0n;
+}
 
 export function unitNamedIn(text: string): TimeUnit | undefined {
   return UNIT_WORDS.find(([, pattern]) => wordsOf(text).some((word) => pattern.test(word)))?.[0];

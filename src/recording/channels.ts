@@ -6,11 +6,14 @@ import type { Channel, Recording } from "./recording.ts";
 const BOOKKEEPING_WORD = /^(time|timestamps?|stamp|date|datetime|seq|sequence|idx|id|unnamed|counter)$/;
 /** A hand's "index_finger" and "left_hand_index" are signals; "frame_index" is not. */
 const BOOKKEEPING_FIELD =
-  /^(n?secs?|nanosec|(frame|episode|sample|row|step|tick|run|trial)s?( (no|nr|num|number|count))?|(.* )?(frame|episode|sample|row|step|task|subtask|chunk|file|data|msg|message|packet) index( .*)?|index level 0)$/;
-const BOOKKEEPING_NAME = /^(|t|n|no|i|index|rewards?|dones?|next (reward|done|success)|is (first|last|terminal))$/;
+  /^(n?secs?|nanosec|(frame|episode|demo|sample|row|step|tick|run|trial)s?( (no|nr|num|number|count))?|(.* )?(frame|episode|sample|row|step|task|subtask|chunk|file|data|msg|message|packet) index( .*)?|index level 0)$/;
+const BOOKKEEPING_NAME =
+  /^(|t|n|no|i|index|(next )?(rewards?|dones?|success|terminated|truncated)|terminals|timeouts|is (first|last|terminal))$/;
 /** Topics and parts of messages that describe the system or the message. */
 const HOUSEKEEPING_PART =
-  /^(header|stamp|timestamp|layout|\w*covariance\d*|time_from_start|rosout(_agg)?|parameter_events|tf_static|clock|diagnostics\w*|statistics|transition_event|camera_info|camera_calibration)$/;
+  /^(header|stamp|timestamp|layout|\w*covariance\d*|time_from_start|rosout(_agg)?|parameter_events|tf_static|clock|diagnostics\w*|statistics|transition_event|camera_info|camera_calibration|datagen_info)$/;
+const OWN_TOPIC = /\.dockhand\.(guard|confidence|alarm|subtask|status|events|dock)\./;
+const VERDICTS = ["guard", "confidence", "alarm"];
 const MOST_LISTED = 40;
 
 /** A stamp, a sequence number or the like. It tells where in a file a sample is, not what the robot is doing. */
@@ -26,11 +29,28 @@ function isBookkeeping({ name, values }: Channel): boolean {
   );
 }
 
+/**
+ * A test for what dockhand itself published, among the `names` of a recording's topics or channels. Under a namespace
+ * of the user's, a monitor is known by its three verdicts side by side.
+ */
+export function createOwnOutputTest(names: string[]): (name: string) => boolean {
+  const topicOf = (name: string) => `.${partsOf(name).join(".")}.`.replace(/\.data\.$/, ".");
+  const topics = new Set(names.map(topicOf));
+  return (name) => {
+    const [, namespace, last] = /^(.*\.)([^.]+)\.$/.exec(topicOf(name)) ?? [];
+    const isPublished = VERDICTS.includes(last) || last === "subtask";
+    return (
+      OWN_TOPIC.test(topicOf(name)) || (isPublished && VERDICTS.every((each) => topics.has(`${namespace}${each}.`)))
+    );
+  };
+}
+
 /** For each channel, why it is not learned from unless it is asked for; nothing for a signal. */
 export function reasonsToLeaveOut({ channels }: Recording): (string | undefined)[] {
   const most = channels.reduce((longest, { values }) => Math.max(longest, values.length), 0);
+  const isOwnOutput = createOwnOutputTest(channels.map(({ name }) => name));
   return channels.map((channel) => {
-    if (isBookkeeping(channel)) return "bookkeeping";
+    if (isBookkeeping(channel) || isOwnOutput(channel.name)) return "bookkeeping";
     return channel.values.length < Math.min(10, most / 20) ? "too few samples" : undefined;
   });
 }

@@ -3,6 +3,9 @@ import { DockhandError } from "../errors.ts";
 
 const SEPARATORS = /[./[\]]+/;
 
+/** What a column or a topic of labels is called. */
+export const LABEL_NAME = /^(labels?|sub[ _-]?tasks?)$/i;
+
 /** Channels are matched by this, never by position. */
 export function channelKey(name: string): string {
   return name.trim().toLowerCase();

@@ -231,3 +231,41 @@ test("spans that could be frames or milliseconds are refused", () => {
   );
   expect(() => parseSpans("0,30,a\n30,100,b\n", "run.labels.csv", recording)).toThrow(/in frames or in ms/);
 });
+
+const jitter = (i) => 20 + ((7 * i) % 3) - (i % 2);
+test.each([
+  ["T,timestamp,fx", (i) => `${jitter(i)},${i / 4},1`, 0.25],
+  ["cycle_time,fx", (i) => `${20 + (i % 2)},1`, 1],
+  ["time_step,fx", () => "0.01,1", 1],
+  ["", (i) => `${1700000000 + (i >> 2)},${(i % 4) * 25e7},tool,1.5`, 0.25],
+  ["time,fx", (i) => `0 days 00:00:${10 + i},1`, 1],
+])("the time is the column that runs like one: %#", (names, rowAt, step) => {
+  const { rowTimes } = read(lines(names, range(40).map(rowAt)));
+  expect([...rowTimes].map((time) => time - rowTimes[0])).toEqual(range(40).map((i) => i * step));
+});
+
+test("a time of day runs on past midnight, and so do its spans", () => {
+  const recording = read("time,fx,label\n23:59:58,1,a\n23:59:59,2,a\n00:00:00,3,a\n00:00:01,4,b\n");
+  expect(valuesOf(recording).fx).toEqual([1, 2, 3, 4]);
+  expect(parseSpans(formatSpans(recording.spans, recording.clock), "", recording)).toEqual(recording.spans);
+});
+
+test.each(['"[1.5, -2, 3, 4, 5]"', "[ 1.5 -2.   3.   4.   5. ]", '"(np.float64(1.5), -2, 3, 4, 5)"'])(
+  "a cell that holds %s gives a channel for each number",
+  (cell) => {
+    const values = valuesOf(read(`time,q\n0,${cell}\n1,${cell}\n2,\n`));
+    expect(values).toMatchObject({ "q.0": [1.5, 1.5], "q.1": [-2, -2], "q.4": [5, 5] });
+  },
+);
+
+test("classes that pandas wrote as floats, under the name subtask, are the same labels", () => {
+  expect(essence(read("t,fx,Subtask\n0,1,\n1,2,0.0\n2,3,10.0\n"))).toEqual(
+    essence(read("t,fx,label\n0,1,\n1,2,0\n2,3,10\n")),
+  );
+});
+
+test("rostopic's rows that hold other joints than the first are refused", () => {
+  const text =
+    "%time,field.name0,field.position0,field.velocity0,field.effort0\n1,grip,1,2,3\n2,grip,1,2,3\n3,hip,knee,4,5\n";
+  expect(() => read(text)).toThrow(/row 4.*Read the bag/);
+});

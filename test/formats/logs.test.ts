@@ -167,3 +167,14 @@ test("labels written as MCAP read back at the same nanoseconds", async () => {
   );
   await fc.assert(fc.asyncProperty(fc.array(row, { minLength: 2 }), roundTrips), { numRuns: 30 });
 });
+
+test("a monitor's sub-tasks are not labels, under any namespace, unless they are asked for", async () => {
+  const path = join(scratch(), "run.mcap");
+  const published = [
+    ...["guard", "confidence", "alarm"].map((topic) => [`/left/${topic}`, "std_msgs/Float64", at(0), { data: 1 }]),
+    ...["/left", "/dockhand"].map((name) => [`${name}/subtask`, "std_msgs/String", at(0), { data: "guess" }]),
+  ];
+  await writeMcap(path, [...published, ...messagesOf({ ...columns, labels: undefined })]);
+  expect((await read(path)).spans).toEqual([]);
+  expect((await read(path, { labels: "/left/subtask" })).spans).toMatchObject([{ label: "guess" }]);
+});

@@ -64,3 +64,9 @@ test("--channels needs no topic, and a topic alone means its signals", () => {
   expect(chooseChannels([recording], ["/ft"])).toEqual(["/ft.force.x", "/ft.torque.x"]);
   expect(chooseChannels([recording], ["seq"])).toEqual(["/ft.header.seq"]);
 });
+
+test.each(["/dockhand", "/left"])("what a monitor published under %s is bookkeeping", (namespace) => {
+  const signals = ["/signals.fx", "/detector.confidence", "/dockhand/ft.force.x"];
+  const outputs = ["guard", "confidence", "alarm"].map((topic) => `${namespace}/${topic}.data`);
+  expect(chooseChannels([recordingOf([...signals, ...outputs, "/dockhand/status.guard"])])).toEqual(signals);
+});

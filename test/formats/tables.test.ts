@@ -2,6 +2,7 @@ import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import fc from "fast-check";
 import * as h5 from "h5wasm/node";
+import { parquetWriteFile } from "hyparquet-writer";
 import { expect, test } from "vitest";
 import writeWorkbook from "write-excel-file/node";
 import { formatTask } from "../../src/formats/labels/label-studio-task.ts";
@@ -189,4 +190,47 @@ test("predictions that are accepted in Label Studio come back as the same labels
   await fc.assert(fc.asyncProperty(fc.array(LABELS, { minLength: 2 }), fc.constantFrom(0n, STAMP), roundTrips), {
     numRuns: 40,
   });
+});
+
+test("Label Studio's CSV export labels a file whose name it changed, and is no recording itself", async () => {
+  const folder = scratch();
+  saved("run 1 (b).csv", "time,fx\n0,1\n1,2\n2,3\n", folder);
+  const regions = JSON.stringify([{ start: 0, end: 2, timeserieslabels: ["a"] }]).replaceAll('"', '""');
+  saved(
+    "project-1-at-2027.csv",
+    `csv,id,label,lead_time\n/data/upload/1/0a1b2c3d-run_1_b.csv,1,"${regions}",9.5\n`,
+    folder,
+  );
+  expect(await readRecordings(folder)).toMatchObject([{ spans: [{ start: 0, end: 2, label: "a" }] }]);
+});
+
+test("HDF5 episodes may be at the top, and hold poses and one observation more than actions", async () => {
+  const episode = (n) => [
+    [`traj_${n}/actions`, [20 + n]],
+    [`traj_${n}/pose`, [21 + n, 4, 4]],
+  ];
+  const recordings = await readRecordings(await writeHdf5(Object.fromEntries([...episode(0), ...episode(5)])));
+  expect(recordings.map(({ name, channels }) => [name, channels.length])).toEqual([
+    ["set_traj_0", 17],
+    ["set_traj_5", 17],
+  ]);
+});
+
+test("Parquet's labels may be bytes, and a picture does not hide the numbers beside it", async () => {
+  const path = join(scratch(), "run.parquet");
+  const field = (name, type) => ({ name, type, repetition_type: "REQUIRED" });
+  const schema = [
+    { name: "root", num_children: 2 },
+    { ...field("obs"), num_children: 2 },
+    field("fx", "DOUBLE"),
+    field("picture", "BYTE_ARRAY"),
+    field("label", "BYTE_ARRAY"),
+  ];
+  const columnData = [
+    { name: "obs", data: [1.5, 3].map((fx) => ({ fx, picture: Buffer.from("7") })) },
+    { name: "label", data: ["a", "b"].map((label) => Buffer.from(label)) },
+  ];
+  parquetWriteFile({ filename: path, schema, columnData });
+  const recording = await read(path);
+  expect([valuesOf(recording), labelsAt(recording.spans, [0, 1])]).toEqual([{ "obs.fx": [1.5, 3] }, ["a", "b"]]);
 });

@@ -4,9 +4,11 @@ import { range } from "../../numeric/statistics.ts";
 import { channelKey } from "../../recording/names.ts";
 import { readText } from "../files.ts";
 import type { Part, Reader, ReadOptions, Source } from "../reader.ts";
-import { isLabelColumn, partsOfSheet } from "../tables/parts.ts";
+import { UNEVEN_JOINTS } from "../tables/long.ts";
+import { partsOfSheet, placeOfLabels } from "../tables/parts.ts";
 import { checkSize, emptyColumn, type Sheet, setNumber } from "../tables/sheet.ts";
 import { isMissing, plainNumber } from "./cells.ts";
+import { spreadLists } from "./lists.ts";
 import { findTable, type Table } from "./table.ts";
 import { PREDICTIONS } from "./write.ts";
 
@@ -42,7 +44,7 @@ export function readSheet(
   if (twice) throw new DockhandError("bad-recording", `${path} has two columns named "${twice}". Rename one.`);
 
   const columns = names.map((name, c) => ({ ...emptyColumn(name, mostRows), unit: units?.[c] }));
-  const label = names.findIndex((name) => isLabelColumn(name, options));
+  const label = placeOfLabels(names, options);
   const [rows, repairs]: [number[], string[]] = [[], []];
   let short: string | undefined;
   forEachRow((cells, row) => {
@@ -52,7 +54,10 @@ export function readSheet(
     const fits = cells.length >= width - 1 && (cells.length <= width || !cells.slice(width).some(Boolean));
     const misfit = fits ? undefined : `row ${row} has ${cells.length} cells, not ${width}`;
     if (short || (misfit && cells.length > width))
-      throw new DockhandError("bad-recording", `${path}: ${short ?? misfit}.`);
+      throw new DockhandError(
+        "bad-recording",
+        `${path}: ${short ?? misfit}.${names.includes("field.name0") ? ` ${UNEVEN_JOINTS}` : ""}`,
+      );
     short = misfit;
     if (short) return;
     for (let c = 0; c < width; c++) {
@@ -69,5 +74,6 @@ export function readSheet(
   });
   if (short) repairs.push(`last row left out: ${short}`);
   for (const column of columns) column.numbers = column.numbers.subarray(0, rows.length);
-  return { columns, rows, repairs, hasNames: !names.every((name) => MADE_UP_NAME.test(name)) };
+  const spread = columns.flatMap((column, c) => (c === label ? column : spreadLists(column, width, path)));
+  return { columns: spread, rows, repairs, hasNames: !names.every((name) => MADE_UP_NAME.test(name)) };
 }

@@ -11,6 +11,9 @@ const SAMPLE = { rows: 100, characters: 2 ** 20 };
 /** A comment mark, or a byte-order mark that some earlier tool misread and saved as part of a column's name. */
 const HEADER_DEBRIS = /^(#\s*|ï»¿)/;
 
+/** The spaces in `0.5,[1 2 3]` part no columns. */
+const LIST_IN_A_CELL = /\d[,;\t]"?[[(]([-\d]|np\.|$)/;
+
 /** Gets the trimmed cells of a row, and the row's number as a spreadsheet shows it. */
 type Visit = (cells: string[], row: number) => void;
 
@@ -63,6 +66,7 @@ export function findTable(rawText: string, source: string): Table | undefined {
 
 /** Commas and spaces also turn up inside cells, so another delimiter that every row has is the one. */
 function meritOf(rows: string[][], delimiter: string): number {
+  if (delimiter === " " && rows.some((cells) => cells.some((cell) => LIST_IN_A_CELL.test(cell)))) return 0;
   const values = rows.flat().filter(isValue).length;
   const filled = rows.filter((cells) => cells.some(Boolean));
   const isEverywhere = filled.filter((cells) => cells.length > 1 && cells.some(isValue)).length >= filled.length / 2;

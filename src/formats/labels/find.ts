@@ -2,14 +2,11 @@
 import { readdir } from "node:fs/promises";
 import { basename, dirname, join } from "node:path";
 import { DockhandError } from "../../errors.ts";
-import type { Recording, Span } from "../../recording/recording.ts";
+import type { Recording } from "../../recording/recording.ts";
 import { reading, readText, statOf } from "../files.ts";
 import type { Part, Source } from "../reader.ts";
-import { stemOf } from "../sources.ts";
+import { PROJECT_EXPORT, stemOf } from "../sources.ts";
 import { parseSpans } from "./spans.ts";
-
-/** What Label Studio calls its exports. */
-const PROJECT_EXPORT = /^project-\d+-at-.*\.json$/;
 
 export interface LabelFiles {
   /** The span file that comes before all other labels, whether or not it is there yet. */
@@ -56,10 +53,11 @@ export async function findLabels(source: Source, parts: Part[], given?: string):
 
 export async function withLabels(recording: Recording, { path, stem, isOwn }: LabelFiles): Promise<Recording> {
   if (path === undefined) return recording;
-  let spans: Span[] | undefined;
-  if (/\.json$/i.test(path))
-    spans = await (await import("./label-studio.ts")).readExport(path, isOwn ? undefined : stem, recording);
-  else spans = parseSpans(await readText(path), path, recording);
+  const text = /\.json$/i.test(path) || PROJECT_EXPORT.test(basename(path)) ? undefined : await readText(path);
+  const spans =
+    text === undefined || text.includes('""timeserieslabels""')
+      ? await (await import("./label-studio.ts")).readExport(path, isOwn ? undefined : stem, recording)
+      : parseSpans(text, path, recording);
   if (!spans) return recording;
   const repairs = recording.spans.length > 0 ? [`labels taken from ${basename(path)}, not those in the recording`] : [];
   return { ...recording, spans, repairs: [...recording.repairs, ...repairs] };

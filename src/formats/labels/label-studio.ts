@@ -1,7 +1,8 @@
-/** Label Studio's time-series tasks, as its JSON and JSON-MIN exports hold them. */
+/** Label Studio's time-series tasks, as its JSON, JSON-MIN and CSV exports hold them. */
+import Papa from "papaparse";
 import { DockhandError } from "../../errors.ts";
 import { lastAtOrBefore, type Recording, type Span } from "../../recording/recording.ts";
-import { readJson, statOf } from "../files.ts";
+import { readJson, readText, statOf } from "../files.ts";
 import { stemOf } from "../sources.ts";
 import { checkedSpans, timesOn, type Written } from "./spans.ts";
 
@@ -35,7 +36,7 @@ export async function readExport(
   const own =
     stem === undefined || (tasks.length === 1 && byFile.size === 0)
       ? tasks
-      : (byFile.get(recording.name) ?? byFile.get(stem) ?? []);
+      : (byFile.get(recording.name) ?? byFile.get(stem) ?? byFile.get(asUploaded(stem)) ?? []);
   const answers = own.flatMap(answersOf).filter((regions) => regions.length > 0);
   if (answers.length === 0) return undefined;
   if (answers.length > 1) {
@@ -64,7 +65,9 @@ async function tasksIn(path: string) {
   const stats = await statOf(path);
   const key = `${path}\n${stats?.size}\n${stats?.mtimeMs}`;
   if (kept?.key === key) return kept;
-  const tasks: Task[] = [await readJson(path)].flat().map(Object);
+  const tasks: Task[] = [/\.json$/i.test(path) ? await readJson(path) : rowsOf(await readText(path), path)]
+    .flat()
+    .map(Object);
   if (!tasks.some((task) => task.data || answersOf(task).flat().length > 0))
     throw new DockhandError("bad-labels", `${path} is not a Label Studio export of time series.`);
   const byFile = new Map<string, Task[]>();
@@ -80,6 +83,21 @@ async function tasksIn(path: string) {
   }
   kept = { key, tasks, byFile };
   return kept;
+}
+
+/** The CSV export is JSON-MIN with a row for each task, whose regions are JSON in a cell. */
+function rowsOf(text: string, path: string): unknown[] {
+  const transform = (cell: string) => (/^\[\{.*"timeserieslabels"/s.test(cell) ? JSON.parse(cell) : cell);
+  try {
+    return Papa.parse(text, { header: true, skipEmptyLines: true, transform }).data;
+  } catch (cause) {
+    throw new DockhandError("bad-labels", `${path} has regions that are cut off or damaged.`, { cause });
+  }
+}
+
+/** Label Studio stores "run 1 (b)" as "run_1_b". */
+function asUploaded(stem: string): string {
+  return stem.replaceAll(" ", "_").replace(/[^\p{L}\p{N}_.-]/gu, "");
 }
 
 function decodeLink(link: string): string {

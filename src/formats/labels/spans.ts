@@ -5,7 +5,7 @@ import { wordsOf } from "../../recording/names.ts";
 import { type Clock, type Recording, type Span, timeRange, usualInterval } from "../../recording/recording.ts";
 import { isValue, plainNumber, readTextCell, textCell } from "../csv/cells.ts";
 import { findTable, type Table } from "../csv/table.ts";
-import { formatStamp, parseStamp, unitNamedIn } from "../stamps.ts";
+import { DAY_SECONDS, formatStamp, isTimeOfDay, parseStamp, unitNamedIn } from "../stamps.ts";
 
 const COLUMNS = {
   start: /\b(start|begin|from|onset)/,
@@ -139,15 +139,18 @@ export function checkedSpans(
   overlap = 0,
 ): Span[] {
   const refuse = (cause: string) => new DockhandError("bad-labels", `${source}${cause}.`);
+  const [first, last] = timeRange(recording);
+  const passesMidnight = isTimeOfDay(recording.clock) && last + usualInterval(recording.rowTimes) >= DAY_SECONDS;
+  const onItsDay = (time: number) =>
+    passesMidnight && time < (first + last - DAY_SECONDS) / 2 ? time + DAY_SECONDS : time;
   const spans = written.flatMap((span) => {
-    const [{ from, to, label, place }, [start, end]] = [span, times(span)];
+    const [{ from, to, label, place }, [start, end]] = [span, times(span).map(onItsDay)];
     if (Number.isNaN(start + end)) throw refuse(`, ${place}: "${Number.isNaN(start) ? from : to}" is not a time`);
     if (end < start) throw refuse(`, ${place}: the span ends at ${to}, before it starts at ${from}`);
     return label && end > start ? [{ start, end, label, place }] : [];
   });
   spans.sort((a, b) => a.start - b.start);
 
-  const [first, last] = timeRange(recording);
   const slack = usualInterval(recording.rowTimes);
   // A log's labels may lie beyond the few topics that were decoded.
   const isOutside = ({ start, end }: Span) => end < first - slack || start > last + slack;

@@ -3,20 +3,20 @@ import { DockhandError } from "../../errors.ts";
 import { spansFrom } from "../../recording/recording.ts";
 import type { Part, Reader } from "../reader.ts";
 import { readSheet } from "../tables/parquet.ts";
-import { episodesOf, runsOf } from "../tables/parts.ts";
+import { episodesOf, onlyRun, runsOf } from "../tables/parts.ts";
 import { type Column, pickRows } from "../tables/sheet.ts";
 import { type LanguageRow, partNames, readInfo, readSubtaskNames } from "./dataset.ts";
 
 export const read: Reader = async ({ path, name, dataset = "" }, options) => {
   const names = partNames(await readInfo(dataset));
   const languages = new Map<number, LanguageRow[]>();
-  const sheet = await readSheet(path, (row) => {
+  const sheet = await readSheet(path, options, (row) => {
     const episode = Number(row.episode_index);
     if (!languages.get(episode)?.length) languages.set(episode, (row.language_persistent ?? []) as LanguageRow[]);
     row.language_persistent = row.language_events = undefined;
   });
   for (const column of sheet.columns) column.name = names.get(column.name) ?? column.name;
-  const indices = sheet.columns.find(({ name }) => name === "subtask_index");
+  const indices = sheet.columns.find(({ name }) => /^subtask_index(\.0)?$/.test(name));
   if (indices && options.labels === undefined) nameSubtasks(indices, await readSubtaskNames(dataset));
 
   const episodes = episodesOf(sheet);
@@ -26,11 +26,7 @@ export const read: Reader = async ({ path, name, dataset = "" }, options) => {
     const [episode, own] = [Number(number), `${name}_${number.padStart(6, "0")}`];
     const read = async () => {
       const runs = runsOf(pickRows(sheet, rows), { name: own, path }, options);
-      if (runs.length !== 1) {
-        const fault = runs.length === 0 ? "holds no numeric signal" : "has a clock that is reset; use --rate";
-        throw new DockhandError("bad-recording", `Episode ${episode} in ${path} ${fault}.`);
-      }
-      const recording = await runs[0].read();
+      const recording = await onlyRun(runs, `Episode ${episode} in ${path}`).read();
       const subtasks = (languages.get(episode) ?? []).filter(({ style }) => style === "subtask");
       if (subtasks.length === 0 || options.labels !== undefined) return recording;
       // Entries carry their frame's own timestamp, which --rate or --time may have replaced.

@@ -1,6 +1,7 @@
 /** Decides which of a log's topics to decode, and gathers their numbers and labels. */
 import { DockhandError } from "../../errors.ts";
-import { channelKey, createRenamer, globTests, isSameSignal, partsOf } from "../../recording/names.ts";
+import { createOwnOutputTest } from "../../recording/channels.ts";
+import { channelKey, createRenamer, globTests, isSameSignal, LABEL_NAME, partsOf } from "../../recording/names.ts";
 import { explain } from "../files.ts";
 import { createDecoder, type Decode } from "../messages/decoders.ts";
 import { createFlattener } from "../messages/fields.ts";
@@ -14,7 +15,6 @@ const BULKY_TYPE =
   /[./](\w*Image\w*|\w*Video\w*|FFMPEGPacket|Packet|PointCloud2?|\w*Scan|\w*Grid\w*|Costmap\w*|Octomap\w*|Path|\w*Marker\w*|SceneUpdate|\w*Audio\w*)$/;
 /** A message this large that holds few numbers is a picture or the like under a type of its own. */
 const BULKY_BYTES = 65536;
-const LABEL_TOPIC = /^(?!\/?dockhand\/)(.*\/)?(labels?|sub_?tasks?)$/i;
 const MOST = { channels: 20_000, values: 2e8 };
 
 export interface Gathered {
@@ -32,12 +32,14 @@ export async function gather(path: string, options: ReadOptions): Promise<Gather
   const timeField = splitTimeOption(options.time);
   const isWanted = createFilter(options);
   const failures = new Map<string, number>();
+  const topics: string[] = [];
   const count = { channels: 0, values: 0 };
 
   function labelHandler({ name }: Topic, decode: Decode): OnMessage {
     return (time, data) => {
       const message = Object(decode(data));
-      const label = [message.data, message.label, ...Object.values(message)]
+      const values = Object.values(message);
+      const label = [message.data, message.label, values.find((value) => typeof value === "string"), ...values]
         .find((value) => typeof value !== "object" && value !== undefined)
         ?.toString();
       if (label === undefined) return;
@@ -73,7 +75,9 @@ export async function gather(path: string, options: ReadOptions): Promise<Gather
 
   async function onTopic(topic: Topic): Promise<OnMessage | undefined> {
     const { name, type } = topic;
-    const holdsLabels = options.labels === undefined ? LABEL_TOPIC.test(name) : isTopic(name, options.labels);
+    topics.push(name);
+    const holdsLabels =
+      options.labels === undefined ? LABEL_NAME.test(partsOf(name).at(-1) ?? "") : isTopic(name, options.labels);
     if (BULKY_TYPE.test(type)) return void log.unread.set(name, type);
     if (!holdsLabels && !mayHoldWanted(name, options)) return undefined;
     const decode = await createDecoder(topic).catch((error) => void log.unread.set(name, explain(error)));
@@ -96,6 +100,9 @@ export async function gather(path: string, options: ReadOptions): Promise<Gather
     },
     onProgress: (done, total) => options.onProgress?.("Reading, in MB", Math.round(done / 1e6), Math.ceil(total / 1e6)),
   });
+  // A monitor's sub-tasks are predictions, unless the user asks for them.
+  if (options.labels === undefined)
+    for (const name of topics.filter(createOwnOutputTest(topics))) log.labels.delete(name);
   for (const [name, messages] of failures)
     log.repairs.push(`${name}: messages that cannot be decoded, left out: ${messages}`);
   return log;
@@ -120,14 +127,9 @@ function createFilter({ channels, rename = {} }: ReadOptions): (field: string) =
   const verdicts = new Map<string, boolean>();
   return (field) => {
     const verdict = verdicts.get(field);
-    return (
-      verdict ??
-      verdicts
-        .set(
-          field,
-          tests.some((test) => test(renamed(field))),
-        )
-        .get(field) === true
-    );
+    if (verdict !== undefined) return verdict;
+    const isWanted = tests.some((test) => test(renamed(field)));
+    verdicts.set(field, isWanted);
+    return isWanted;
   };
 }

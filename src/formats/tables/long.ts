@@ -1,4 +1,5 @@
 /** Tables that name their signals in cells: a row for each joint at each time, or rostopic's columns of joint names. */
+import { DockhandError } from "../../errors.ts";
 import { channelKey, wordsOf } from "../../recording/names.ts";
 import { findResets } from "../../recording/recording.ts";
 import { type Column, cellOf, checkSize, emptyColumn, groupRows, type Sheet } from "./sheet.ts";
@@ -9,6 +10,9 @@ const VALUE_NAME = /^_?(value|val|reading)$/i;
 const MOST_KEYS = 1024;
 const ROSTOPIC_JOINT = /^(field\.(?:.*\.)?)(?:name|joint_names)(\d+)$/;
 const ROSTOPIC_VALUE = /^(field\.(?:.*\.)?)(positions?|velocity|velocities|accelerations|effort)(\d+)$/;
+
+export const UNEVEN_JOINTS =
+  "rostopic lays out all rows by the first message, and these hold other joints. Read the bag itself.";
 
 /** The columns that say which signal a row belongs to; none in an ordinary table. */
 export function findKeyColumns(columns: Column[], times: Float64Array): Column[] {
@@ -54,6 +58,13 @@ export function withJointsByName(sheet: Sheet, source: string): Sheet {
   for (const column of sheet.columns) {
     const [, prefix, field, place] = ROSTOPIC_VALUE.exec(column.name) ?? [];
     const names = joints.get(place);
+    if (names && column.texts.some(Boolean)) {
+      const row = sheet.rows[column.texts.findIndex(Boolean)];
+      throw new DockhandError(
+        "bad-recording",
+        `${source}, row ${row}: ${column.name} is not a number. ${UNEVEN_JOINTS}`,
+      );
+    }
     if (!names && !ROSTOPIC_JOINT.test(column.name)) columns.set(column.name, column);
     for (const [joint, rows] of names ? groupRows(column.numbers.keys(), (row) => cellOf(names, row)) : []) {
       const name = `${prefix}${joint || place}.${field}`;

@@ -10,8 +10,8 @@ import { compressors } from "hyparquet-compressors";
 import { DockhandError } from "../../errors.ts";
 import { explain, reading } from "../files.ts";
 import { createFlattener } from "../messages/fields.ts";
-import type { Reader } from "../reader.ts";
-import { partsOfSheet } from "./parts.ts";
+import type { Reader, ReadOptions } from "../reader.ts";
+import { partsOfSheet, placeOfLabels } from "./parts.ts";
 import { checkSize, createSheetBuilder, type Sheet } from "./sheet.ts";
 
 export type Row = Record<string, unknown>;
@@ -25,7 +25,8 @@ const STAMPS = {
 
 const PANDAS_DURATION = /"field_name": "([^"]*)"[^{}]*"timedelta64\[(\w+)\]"/g;
 
-export const read: Reader = async (source, options) => partsOfSheet(await readSheet(source.path), source, options);
+export const read: Reader = async (source, options) =>
+  partsOfSheet(await readSheet(source.path, options), source, options);
 
 export async function openParquet(path: string) {
   const file = await reading(path, () => asyncBufferFromFile(path));
@@ -48,14 +49,24 @@ export async function openParquet(path: string) {
 }
 
 /** `take` sees each row first, and may delete from it what is not to become columns. */
-export async function readSheet(path: string, take?: (row: Row) => void): Promise<Sheet> {
+export async function readSheet(path: string, options: ReadOptions, take?: (row: Row) => void): Promise<Sheet> {
   const { metadata, columns, groups } = await openParquet(path);
-  const wanted = columns.filter((column) => !holdsBytes(column)).map(({ element }) => element.name);
+  const names = columns.map(({ element }) => element.name);
+  const label = columns[placeOfLabels(names, options)];
+  // Bytes, such as pictures, are most of a file. They are decoded only where they share a column with measurements.
+  const bytes = new Set(columns.flatMap((column) => (column === label ? [] : leavesOf(column).filter(isBytes))));
+  const wanted = names.filter((_, c) => {
+    const leaves = leavesOf(columns[c]);
+    return (
+      !leaves.some((leaf) => bytes.has(leaf)) || leaves.some(({ element }) => /FLOAT|DOUBLE/.test(element.type ?? ""))
+    );
+  });
+  const passedOver = new Set([...bytes].map(({ path }) => path.join(".")));
   checkSize(Number(metadata.num_rows), wanted.length, path);
   const { set, finish } = createSheetBuilder(Number(metadata.num_rows), path);
   const flatten = createFlattener("");
   let row = 0;
-  const visit = (name: string, value: number | bigint | string) => set(row, name, value);
+  const visit = (name: string, value: number | bigint | string) => passedOver.has(name) || set(row, name, value);
   for await (const rows of groups({ columns: wanted, parsers: STAMPS })) {
     for (const fields of rows) {
       take?.(fields);
@@ -75,9 +86,10 @@ export async function readSheet(path: string, take?: (row: Row) => void): Promis
   return sheet;
 }
 
-/** Such as pictures, which are most of a file and are never decoded. */
-function holdsBytes({ element, children }: SchemaTree): boolean {
-  return (
-    (element.type === "BYTE_ARRAY" && !element.converted_type && !element.logical_type) || children.some(holdsBytes)
-  );
+function leavesOf(tree: SchemaTree): SchemaTree[] {
+  return tree.children.length > 0 ? tree.children.flatMap(leavesOf) : [tree];
+}
+
+function isBytes({ element }: SchemaTree): boolean {
+  return element.type === "BYTE_ARRAY" && !element.converted_type && !element.logical_type;
 }

@@ -1,6 +1,6 @@
 /** Gives a sheet its meaning: which columns are the time, the labels and the signals, and where each run begins. */
 import { DockhandError } from "../../errors.ts";
-import { channelKey } from "../../recording/names.ts";
+import { channelKey, LABEL_NAME } from "../../recording/names.ts";
 import { createRecording, findResets, pick, type Recording } from "../../recording/recording.ts";
 import { readTextCell } from "../csv/cells.ts";
 import type { Part, ReadOptions } from "../reader.ts";
@@ -19,8 +19,11 @@ interface Place {
   path: string;
 }
 
-export function isLabelColumn(name: string, { labels = "label" }: ReadOptions): boolean {
-  return channelKey(name) === channelKey(labels);
+/** Which of the columns holds the labels, or -1. */
+export function placeOfLabels(names: string[], { labels }: ReadOptions): number {
+  const keys = names.map(channelKey);
+  const place = keys.indexOf(channelKey(labels ?? "label"));
+  return place < 0 && labels === undefined ? keys.findIndex((key) => LABEL_NAME.test(key)) : place;
 }
 
 /** A part for each episode, and for each run of a clock that is reset. None if there is no numeric signal. */
@@ -69,7 +72,7 @@ export function runsOf(given: Sheet, { name, path }: Place, options: ReadOptions
   const repairs = [...sheet.repairs, ...texts.map((column) => `column of text, left out: ${column.name}`)];
   if (!sheet.hasNames)
     repairs.push(
-      `no header: columns are numbered${timeColumns.length > 0 ? ", and the first is taken as the time" : ""}`,
+      `no header: columns are numbered${timeColumns.length > 0 ? `, and the time is taken from ${timeColumns.map(({ name }) => name).join(" and ")}` : ""}`,
     );
   if (!timing && !options.rate) repairs.push("no time column: each row counts as one second (see --time and --rate)");
 
@@ -81,7 +84,7 @@ export function runsOf(given: Sheet, { name, path }: Place, options: ReadOptions
       starts.length > 1 ? [`the clock is reset: this run is rows ${sheet.rows[start]} to ${sheet.rows[end - 1]}`] : [];
     const read = (): Recording => {
       const own = times.subarray(start, end);
-      const labels = label && Array.from(own, (_, i) => readTextCell(cellOf(label, start + i).replace(NO_LABEL, "")));
+      const labels = label && labelsIn(label, start, end);
       const channels = signals.map(({ name, numbers }): [string, Float64Array] => [name, numbers.subarray(start, end)]);
       const whole = createRecording({ name: runName, times: own, channels: keys.length > 0 ? [] : channels, labels });
       const rest = keys.length > 0 ? pivot(keys, signals, times, start, end) : whole;
@@ -91,12 +94,33 @@ export function runsOf(given: Sheet, { name, path }: Place, options: ReadOptions
   });
 }
 
+/** For formats that have already cut their rows into episodes. `subject` names the episode in messages. */
+export function onlyRun(runs: Part[], subject: string): Part {
+  if (runs.length === 1) return runs[0];
+  const fault = runs.length === 0 ? "holds no numeric signal" : "has a clock that is reset; use --rate";
+  throw new DockhandError("bad-recording", `${subject} ${fault}.`);
+}
+
 function findLabelColumn({ columns, hasNames }: Sheet, path: string, options: ReadOptions): Column | undefined {
   const last = columns[columns.length - 1];
-  const named = columns.find(({ name }) => isLabelColumn(name, options));
+  const named =
+    columns[
+      placeOfLabels(
+        columns.map(({ name }) => name),
+        options,
+      )
+    ];
   if (named || options.labels === undefined)
     return named ?? (hasNames || last.numbers.some(Number.isFinite) ? undefined : last);
   throw new DockhandError("bad-labels", `"${options.labels}" is not a file, a folder, or a column of ${path}.`);
+}
+
+function labelsIn(column: Column, start: number, end: number): string[] {
+  const labels = Array.from({ length: end - start }, (_, i) =>
+    readTextCell(cellOf(column, start + i).replace(NO_LABEL, "")),
+  );
+  // pandas writes the class 2 as 2.0, but only in those files that have an unlabelled row.
+  return labels.every((label) => /^(-?\d+\.0)?$/.test(label)) ? labels.map((label) => label.slice(0, -2)) : labels;
 }
 
 function isSignal({ name, numbers, texts }: Column, { rows }: Sheet, path: string): boolean {

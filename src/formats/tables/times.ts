@@ -2,7 +2,17 @@
 import { DockhandError } from "../../errors.ts";
 import { matchNames, wordsOf } from "../../recording/names.ts";
 import type { Clock } from "../../recording/recording.ts";
-import { clockOf, MOMENT, parseStamp, splitTimeOption, unitNamedIn, unitsPerSecond, wasClockUnset } from "../stamps.ts";
+import {
+  clockOf,
+  DAY_SECONDS,
+  isTimeOfDay,
+  MOMENT,
+  parseStamp,
+  splitTimeOption,
+  unitNamedIn,
+  unitsPerSecond,
+  wasClockUnset,
+} from "../stamps.ts";
 import { type Column, cellOf, type Sheet } from "./sheet.ts";
 
 /** Best first, once any unit is taken off. */
@@ -12,6 +22,9 @@ const TIME_NAMES = [
   /^(elapsed|(\w+ )?time( \w+)?|\w+ timestamps?|timestamps)$/,
   /header stamp$/,
 ];
+/** These are the time even if their rows are shuffled. A `cycle_time` or a `time_step` has to behave like one. */
+const SURELY_TIME = /^(t|time|(time ?)?stamps?|date ?time)$/;
+const FEWEST_JUDGED = 20;
 /** rostopic's names for times, which it writes in nanoseconds. */
 const ROSTOPIC_TIME = /^%time$|^field\..*stamp$/;
 const SECONDS_FIELD = /^(.*?)[./_]?secs?$/;
@@ -44,14 +57,45 @@ export function findTimeColumns({ columns, hasNames }: Sheet, source: string, op
       .filter((word) => !unitNamedIn(word))
       .join(" "),
   );
-  const named = TIME_NAMES.map((pattern) => bare.findIndex((name) => pattern.test(name))).find((place) => place >= 0);
-  const found = named === undefined ? choices.find(([{ isTime }]) => isTime) : choices[named];
+  // A capital T is as often a temperature or a torque, so it comes last.
+  const named = [
+    ...TIME_NAMES.flatMap((pattern) => choices.filter((_, c) => pattern.test(bare[c]) && names[c] !== "T")),
+    ...choices.filter(([{ name, isTime }]) => isTime || name === "T"),
+  ];
+  const found =
+    named.find(([{ numbers }]) => mayBeClock(numbers)) ??
+    named.find((choice) => SURELY_TIME.test(bare[choices.indexOf(choice)]) && choice[0].name !== "T");
   if (found) return found;
+  if (!hasNames && columns.length > 2 && isRosStamp(columns[0].numbers, columns[1].numbers)) return columns.slice(0, 2);
 
   const [{ name, numbers, texts }] = columns;
   const isUnitAlone = bare[pairs.length] === "" && unitNamedIn(name);
   const rises = !hasNames && numbers.every((value, i) => i === 0 || value > numbers[i - 1]);
   return isUnitAlone || rises || MOMENT.test(texts[0] ?? "") ? [columns[0]] : [];
+}
+
+/** False for numbers that rise about as often as they fall, or never change. Dates, which are text, pass. */
+function mayBeClock(numbers: Float64Array): boolean {
+  let [count, rises, falls, last] = [0, 0, 0, Number.NaN];
+  for (const number of numbers) {
+    if (Number.isNaN(number)) continue;
+    if (number > last) rises++;
+    if (number < last) falls++;
+    last = number;
+    count++;
+  }
+  return count < FEWEST_JUDGED || 4 * Math.abs(rises - falls) > rises + falls;
+}
+
+/** `ros2 topic echo --csv` writes no header, and begins each row with the stamp's seconds and nanoseconds. */
+function isRosStamp(seconds: Float64Array, nanoseconds: Float64Array): boolean {
+  return (
+    seconds.every(Number.isInteger) &&
+    nanoseconds.every((value) => Number.isInteger(value) && value >= 0 && value < 1e9) &&
+    nanoseconds.some((value) => value > 1e6) &&
+    seconds.some((value, i) => value > 1e9 || value === seconds[i - 1]) &&
+    mayBeClock(seconds.map((value, i) => value + nanoseconds[i] / 1e9))
+  );
 }
 
 /** `known` is the clock of the earlier rows of a stream. */
@@ -79,5 +123,16 @@ export function readTimes(
       `${source}, row ${rows[i]}: "${cellAt(i)}" is not a time. Use numbers, dates like 2027-01-31T12:00:00.25, or --rate.`,
     );
   });
+  if (isTimeOfDay(clock)) carryPastMidnight(times);
   return { clock, times };
+}
+
+function carryPastMidnight(times: Float64Array): void {
+  let last = Number.NaN;
+  for (const [i, time] of times.entries()) {
+    if (Number.isNaN(time)) continue;
+    // A smaller fall than 23 hours is a late row or another run.
+    const days = Math.floor((last - time) / DAY_SECONDS + 1 / 24);
+    last = times[i] = time + (days > 0 ? days * DAY_SECONDS : 0);
+  }
 }
