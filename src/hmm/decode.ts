@@ -55,7 +55,7 @@ export function sweep(trellis: Trellis, logScores: Matrix, visit: (first: number
   const befores: Float64Array[] = [];
   let logScale = 0;
   for (let first = 0; first < logScores.rows; first += block) {
-    if (first > 0) arrays.before.set(arrays.rows.subarray((block - 1) * width));
+    arrays.before.set(first > 0 ? arrays.rows.subarray((block - 1) * width) : arrays.start);
     befores.push(arrays.before.slice());
     logScale += forward(logScores, first, first === 0);
   }

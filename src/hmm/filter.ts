@@ -23,7 +23,9 @@ export class OnlineDecoder {
   private readonly hmm: Hmm;
   private readonly paths: Paths;
   private readonly places?: number[];
-  private trellis?: Trellis;
+  /** Laid out at the first step, when the width of the scores is known. */
+  private shared: { trellis?: Trellis } = {};
+  private values?: Float64Array;
   private logTotal = 0;
 
   /** `places` is the column that each state's share goes to in `weigh`: by default, the one it reads. */
@@ -33,21 +35,30 @@ export class OnlineDecoder {
     this.places = places;
   }
 
+  /** A decoder for another stream, from its start. It costs far less than a new one. */
+  another(): OnlineDecoder {
+    const decoder = new OnlineDecoder(this.hmm, this.paths, this.places);
+    decoder.shared = this.shared;
+    return decoder;
+  }
+
   /** Takes one row of the scores. Returns how much the log likelihood grew, which the paper's Guard watches. */
   step(logScores: Matrix, frame = 0): number {
-    const isStart = !this.trellis;
-    const trellis = this.trellis ?? createTrellis(this.hmm, this.paths, logScores.columns, undefined, this.places);
-    const gain = trellis.forward(logScores, frame, isStart) - this.logTotal;
-    trellis.arrays.before.set(trellis.arrays.rows);
-    this.trellis = trellis;
-    this.logTotal = this.paths === "all" ? Math.log(trellis.kernels.lastTotal()) : 0;
+    this.shared.trellis ??= createTrellis(this.hmm, this.paths, logScores.columns, undefined, this.places);
+    const { arrays, kernels, forward } = this.shared.trellis;
+    arrays.before.set(this.values ?? arrays.start);
+    const gain = forward(logScores, frame, !this.values) - this.logTotal;
+    this.values ??= new Float64Array(arrays.rows.length);
+    this.values.set(arrays.rows);
+    this.logTotal = this.paths === "all" ? Math.log(kernels.lastTotal()) : 0;
     return gain + this.logTotal;
   }
 
   /** Each state's log value after the last frame, scaled so that the best (or the total) is 0. */
   get logValues(): Float64Array {
-    const values = this.trellis?.logsOf(this.trellis.arrays.before) ?? Float64Array.from(this.hmm.start, Math.log);
-    return values.map((value) => value - this.logTotal);
+    const logs =
+      (this.values && this.shared.trellis?.logsOf(this.values)) ?? Float64Array.from(this.hmm.start, Math.log);
+    return logs.map((value) => value - this.logTotal);
   }
 
   get state(): number {
@@ -56,13 +67,14 @@ export class OnlineDecoder {
 
   /** The last frame's values, to `weigh` once more frames have come. */
   snapshot(): Float64Array | undefined {
-    return this.trellis?.arrays.before.slice();
+    return this.values?.slice();
   }
 
   /** A frame's probabilities by column, which are reused, and with "best", its best state. Call it after a step. */
   weigh({ values, later, own, boost }: Hindsight): { shares: Float64Array; bestState: number } {
-    const { kernels, arrays, at, padded, observe, carry } = this.trellis as Trellis;
-    arrays.rows.set(values ?? arrays.before);
+    const trellis = this.shared.trellis as Trellis;
+    const { kernels, arrays, at, padded, observe, carry } = trellis;
+    arrays.rows.set(values ?? this.values ?? arrays.start);
     arrays.beta.fill(this.paths === "all" ? 1 : 0, 0, this.hmm.start.length).fill(0, padded);
     for (let i = later.length - 1; i >= 0; i--) {
       arrays.scores.set(later[i]);
@@ -76,7 +88,7 @@ export class OnlineDecoder {
       kernels.share(at.rows, at.beta, at.spare, at.places, at.shares);
       return { shares: arrays.shares, bestState: -1 };
     }
-    const logs = endingsOf(this.trellis as Trellis, 0);
+    const logs = endingsOf(trellis, 0);
     const logTotal = logSumExp(logs);
     for (const [s, value] of logs.entries()) arrays.shares[this.places?.[s] ?? s] += Math.exp(value - logTotal);
     return { shares: arrays.shares, bestState: argmax(logs) };

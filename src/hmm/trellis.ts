@@ -77,6 +77,7 @@ export function createTrellis(hmm: Hmm, paths: Paths, columns: number, frames?: 
     plain: [Float64Array, padded + 2 * GROUP],
     factors: [Float64Array, 2 * columns + 2],
     emission: row,
+    start: row,
     before: row,
     beta: row,
     spare: row,
@@ -125,7 +126,7 @@ export function createTrellis(hmm: Hmm, paths: Paths, columns: number, frames?: 
     for (let s = 0; s < states; s++) target[s] = paths === "all" ? probabilityOf(s) : Math.log(probabilityOf(s));
   };
   fill(arrays.jumps, () => jump / states);
-  fill(arrays.before, (s) => start[s]);
+  fill(arrays.start, (s) => start[s]);
   fill(arrays.beta, (s) => end?.[s] ?? 1);
 
   /** Copies in the scores of up to a block of frames. Returns how many. */

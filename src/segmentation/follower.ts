@@ -27,6 +27,9 @@ interface Pending {
   logScores: Float64Array;
 }
 
+/** A monitor begins new runs between two samples, so each HMM is laid out only once. */
+const decoders = new WeakMap<Decoding["hmm"], OnlineDecoder>();
+
 export class Follower {
   private readonly labeller: Decoding;
   private readonly places: Place[];
@@ -41,7 +44,9 @@ export class Follower {
     const paths = labeller.decoder === "viterbi" ? "best" : "all";
     this.labeller = labeller;
     this.places = places;
-    this.filter = new OnlineDecoder(labeller.hmm, paths, labeller.hmm.labels);
+    const first = decoders.get(labeller.hmm) ?? new OnlineDecoder(labeller.hmm, paths, labeller.hmm.labels);
+    decoders.set(labeller.hmm, first);
+    this.filter = first.another();
     this.lagSeconds = lagSeconds;
     this.onVerdict = onVerdict;
   }

@@ -71,24 +71,15 @@ export class Tracker {
 
   /** With a `threshold`, it finds its way again after an alarm, by a jump to whichever stage fits. */
   constructor(envelopes: Envelopes, typicalFrames: number, { threshold = Infinity, startsAnywhere = false }) {
-    const { steps, stages, limits } = envelopes;
+    const { steps, limits } = envelopes;
     this.ruler = rulerOf(envelopes);
     this.rate = rateOf(MEMORY * typicalFrames);
     this.ceiling = LARGEST_SURPRISE * threshold;
     const rows = Math.ceil(HINDSIGHT * typicalFrames);
     this.history = { rows, columns: limits.columns, data: new Float32Array(rows * limits.columns) };
-    const nodes = stages.flatMap((step, stage) => {
-      const least = (steps[step].frames?.least ?? 0) / stages.filter((each) => each === step).length;
-      return range(clamp(Math.floor(least), 1, MOST_NODES)).map(() => ({ stage, step }));
-    });
-    const lastNodeOf = (step: number) => nodes.findLastIndex((node) => node.step === step);
-    this.nodes = nodes.map(({ stage, step }, n) => {
-      const { least = 0, most = Infinity, scale = 1 } = steps[step].frames ?? {};
-      const entries = () => steps.flatMap(({ next }, before) => (next.includes(step) ? [lastNodeOf(before)] : []));
-      return { stage, step, least, most, scale, predecessors: nodes[n - 1]?.step === step ? [n - 1] : entries() };
-    });
-    this.tokens = new Float64Array(TOKEN * nodes.length);
-    for (const [n, { step }] of nodes.entries())
+    this.nodes = nodesOf(envelopes);
+    this.tokens = new Float64Array(TOKEN * this.nodes.length);
+    for (const [n, { step }] of this.nodes.entries())
       this.tokens[TOKEN * n + COST] = steps[step].isFirst || startsAnywhere ? 0 : Infinity;
     this.spare = this.tokens.slice();
   }
@@ -168,6 +159,26 @@ export class Tracker {
     if (earlier === step || framesInStep >= least || framesInStep >= this.frame) return ADVANCE_COST;
     return ADVANCE_COST + (SKIP_SURPRISE / this.rate) * (1 - framesInStep / least) ** 2;
   }
+}
+
+const chains = new WeakMap<Envelopes, Node[]>();
+
+function nodesOf(envelopes: Envelopes): Node[] {
+  const known = chains.get(envelopes);
+  if (known) return known;
+  const { steps, stages } = envelopes;
+  const nodes = stages.flatMap((step, stage) => {
+    const least = (steps[step].frames?.least ?? 0) / stages.filter((each) => each === step).length;
+    return range(clamp(Math.floor(least), 1, MOST_NODES)).map(() => ({ stage, step }));
+  });
+  const lastNodeOf = (step: number) => nodes.findLastIndex((node) => node.step === step);
+  const linked = nodes.map(({ stage, step }, n) => {
+    const { least = 0, most = Infinity, scale = 1 } = steps[step].frames ?? {};
+    const entries = () => steps.flatMap(({ next }, before) => (next.includes(step) ? [lastNodeOf(before)] : []));
+    return { stage, step, least, most, scale, predecessors: nodes[n - 1]?.step === step ? [n - 1] : entries() };
+  });
+  chains.set(envelopes, linked);
+  return linked;
 }
 
 function overstayOf({ most, scale }: Node, framesInStep: number): number {
