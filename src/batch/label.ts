@@ -55,7 +55,8 @@ export async function labelEntry({ model, labelling }: LabelSetup, { read, episo
 }
 
 export function prepare(setup: LabelSetup, onProgress?: OnProgress) {
-  const { destination, format, reading } = setup;
+  const { destination, format } = setup;
+  const reading = { ...setup.reading, skipsLabelFiles: destination?.format !== "lerobot", onProgress };
   // The shares of one large file come one after the other.
   let opened: { path: string; entries: Promise<Entry[]> } | undefined;
 
@@ -77,8 +78,7 @@ export function prepare(setup: LabelSetup, onProgress?: OnProgress) {
 
   async function labelSource(source: Source, { share, shares }: Shard): Promise<ShardResult> {
     const [summaries, failures]: [Summary[], Failure[]] = [[], []];
-    if (opened?.path !== source.path)
-      opened = { path: source.path, entries: openSource(source, { ...reading, onProgress }) };
+    if (opened?.path !== source.path) opened = { path: source.path, entries: openSource(source, reading) };
     const entries = await opened.entries.catch(keepFailure(share === 0 ? failures : []));
     for (let place = share; entries && place < entries.length; place += shares)
       await summarise(entries[place], place).then((summary) => summaries.push(summary), keepFailure(failures));

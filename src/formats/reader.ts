@@ -13,6 +13,8 @@ export interface ReadOptions {
   labels?: string;
   /** The names or patterns of the channels that will be used. A log's other topics are then not decoded. */
   channels?: string[];
+  /** Saves looking for span files and exports, where the labels will not be used. */
+  skipsLabelFiles?: boolean;
   onProgress?: OnProgress;
 }
 

@@ -82,13 +82,13 @@ export async function openSource(source: Source, given: ReadOptions = {}): Promi
     if (recording.channels.some(({ values }) => values.length > 0)) return recording;
     throw noSignal(parts.length > 1 ? `${part.name} in ${source.path}` : source.path, recording);
   };
-  const labels = await findLabels(source, parts, labelSource);
+  const labels = given.skipsLabelFiles ? [] : await findLabels(source, parts, labelSource);
   return parts.map((part, p) => ({
     name: part.name,
     source,
     episode: part.episode,
-    labelsPath: labels[p].labelsPath,
-    read: async () => withLabels(await readPart(part), labels[p]),
+    labelsPath: labels[p]?.labelsPath ?? "",
+    read: async () => (labels[p] ? withLabels(await readPart(part), labels[p]) : readPart(part)),
   }));
 }
 

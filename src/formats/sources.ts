@@ -22,8 +22,14 @@ export const PROJECT_EXPORT = /^project-\d+-at-.*\.(json|csv|tsv)$/;
 const ASIDE_FOLDER = /^(\.|node_modules$|labels$|transcriptions$|videos?$)/i;
 const DEEPEST = 4;
 
+/** Made when first needed, since that takes as long as reading a small file. */
+let collator: Intl.Collator | undefined;
+
 /** In the order that people count: run_2 before run_10. */
-export const byName = new Intl.Collator("en", { numeric: true }).compare;
+export function byName(a: string, b: string): number {
+  collator ??= new Intl.Collator("en", { numeric: true });
+  return collator.compare(a, b);
+}
 
 /** Nothing for a file that is passed over in a folder. */
 export function formatOf(name: string): Format | undefined {
