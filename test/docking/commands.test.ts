@@ -106,3 +106,10 @@ test("a guard trained on recorded missions passes a good one, and answers each f
     expect(stdout).not.toContain("touched");
   }
 });
+
+test.each(["run --record", "learn -o"])("dock %s leaves a file of another kind alone", (words) => {
+  const [path, text] = [join(scratch(), "run.csv"), "time,fx,label\n0,1,move\n"];
+  writeFileSync(path, text);
+  expect(dockhand("dock", ...words.split(" "), path).stderr).toMatch(/is left alone/);
+  expect(readFileSync(path, "utf8")).toBe(text);
+});

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { writeLabels } from "../../src/formats/mcap/labels.ts";
-import { createRecording, readRecordings } from "../../src/node.ts";
+import { createRecording, labelsAt, readRecordings } from "../../src/node.ts";
 import { range } from "../../src/numeric/statistics.ts";
 import { chooseChannels } from "../../src/recording/channels.ts";
 import { table } from "../segmentation/task.ts";
@@ -177,4 +177,19 @@ test("a monitor's sub-tasks are not labels, under any namespace, unless they are
   await writeMcap(path, [...published, ...messagesOf({ ...columns, labels: undefined })]);
   expect((await read(path)).spans).toEqual([]);
   expect((await read(path, { labels: "/left/subtask" })).spans).toMatchObject([{ label: "guess" }]);
+});
+
+test("with --time header.stamp, messages whose stamps were never set do not carry the labels off", async () => {
+  const path = join(scratch(), "run.mcap");
+  const point = (topic, seconds, sec) => [
+    topic,
+    "geometry_msgs/PointStamped",
+    at(seconds),
+    { header: { stamp: { sec, nanosec: 0 }, frame_id: "" }, point: { x: 1, y: 2, z: 3 } },
+  ];
+  const label = (seconds, data) => ["/label", "std_msgs/String", at(seconds), { data }];
+  const points = range(4).flatMap((i) => [point("/unset", i, 0), point("/tool", i, i && 1_700_000_000 + i)]);
+  await writeMcap(path, [label(0, "a"), label(2, "b"), ...points]);
+  const { spans, channels } = await read(path, { time: "header.stamp" });
+  expect(labelsAt(spans, channels[0].times)).toEqual(["a", "b", "b"]);
 });

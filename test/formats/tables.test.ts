@@ -53,6 +53,12 @@ test("a workbook reads as its table would", async () => {
   expect(recording.spans).toMatchObject([{ start: 0, end: 0.04, label: "a" }, { label: "b" }]);
 });
 
+test("a workbook's times of day are not dates in 1899", async () => {
+  const path = join(scratch(), "run.xlsx");
+  await writeWorkbook([["time", "fx"], ...[0.25, 0.5].map((value) => [{ value, format: "hh:mm:ss" }, 1])]).toFile(path);
+  expect([...(await read(path)).rowTimes]).toEqual([6 * 3600, 12 * 3600]);
+});
+
 async function writeHdf5(datasets, attributes = {}) {
   await h5.ready;
   const path = join(scratch(), "set.hdf5");

@@ -104,6 +104,21 @@ test("an edit made without sight of another's keeps it, or keeps a copy of it", 
   expect(readFileSync(join(folder, "run_0.labels.csv"), "utf8")).toContain("broken");
 });
 
+test("a span file with a person's remarks is copied before it is rewritten, and the studio's own is not", async () => {
+  const folder = scratch();
+  writeRuns(folder, 1);
+  const text = "start,end,label,remark\n0,1,typed,slipped here\n";
+  writeFileSync(join(folder, "run_0.labels.csv"), text);
+  const { post } = await serve(folder);
+  for (const start of [1, 2])
+    await post("labels", { name: "run_0", before: [], after: [span(start, start + 1, "new")] });
+  const replaced = join(folder, ".dockhand/replaced");
+  const copies = readdirSync(replaced).map((moment) =>
+    readFileSync(join(replaced, moment, "run_0.labels.csv"), "utf8"),
+  );
+  expect(copies).toEqual([text]);
+});
+
 test("training gives the command line's model, writes no labels, can be cancelled, and outlives a restart", async () => {
   const folder = scratch();
   writeRuns(folder, 4, 3);

@@ -1,5 +1,6 @@
 import { learnPaperPolicy, learnPolicy } from "../../docking/policy.ts";
 import type { RobotSettings } from "../../docking/settings.ts";
+import { checkReplaceable } from "../../formats/files.ts";
 import { writePolicy } from "../../formats/policy-file.ts";
 import { readRobot } from "../../formats/robot-file.ts";
 import { formatTable, print, showProgress } from "../terminal.ts";
@@ -13,6 +14,7 @@ interface Options {
 }
 
 export async function learn(options: Options): Promise<void> {
+  await checkReplaceable(options.output, "a policy", (text) => text.includes('"dockhand-policy"'));
   const settings = await readRobot(options.robot);
   if (options.preset === "paper") return learnPaper(settings, options);
   const { policy, epochs } = learnPolicy(settings, options.seed, showProgress);

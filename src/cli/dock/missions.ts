@@ -1,5 +1,5 @@
 // `dock run` and `dock trial`.
-import { join } from "node:path";
+import { basename, join } from "node:path";
 import { runTrial, summariseTrial, type TrialSetup } from "../../batch/trial.ts";
 import { NAV2_GAINS, nav2Controller } from "../../docking/controllers.ts";
 import { checkMission } from "../../docking/mission.ts";
@@ -9,10 +9,11 @@ import { type RobotSettings, robotSettings } from "../../docking/settings.ts";
 import type { Sample } from "../../docking/vitals.ts";
 import { DockhandError } from "../../errors.ts";
 import { formatRecording } from "../../formats/csv/write.ts";
-import { writeAtomically } from "../../formats/files.ts";
+import { checkReplaceable, writeAtomically } from "../../formats/files.ts";
 import { readModel } from "../../formats/model.ts";
 import { readDefaultPolicy, readPolicy } from "../../formats/policy-file.ts";
 import { readRobot } from "../../formats/robot-file.ts";
+import { formatOf } from "../../formats/sources.ts";
 import { range } from "../../numeric/statistics.ts";
 import { describeScore, missionSection } from "../../report/docking/mission.ts";
 import { page } from "../../report/page.ts";
@@ -47,6 +48,7 @@ export async function run(options: RunOptions): Promise<void> {
   const { ros, dryRun } = options;
   if (dryRun && ros === undefined) throw new DockhandError("bad-option", "--dry-run needs --ros.");
   await checkReportPath(options.report);
+  if (options.record !== undefined) await checkRecordPath(options.record);
   const model = options.model === undefined ? undefined : await readModel(options.model);
   const { nav2, ...setup } = await prepare(options);
   const tell = (text: string, seconds: number) => note(`${seconds.toFixed(1).padStart(6)} s  ${text}`);
@@ -74,6 +76,14 @@ export async function run(options: RunOptions): Promise<void> {
     note(`Wrote ${options.report}.`);
   }
   if (!succeeded) process.exitCode = 1;
+}
+
+/** Before the robot moves, since a real mission cannot be made again. */
+async function checkRecordPath(path: string): Promise<void> {
+  if (!["text", undefined].includes(formatOf(basename(path))))
+    throw new DockhandError("bad-option", `--record writes CSV, so ${path} should end in .csv.`);
+  const header = formatRecording(missionRecording("mission", []));
+  await checkReplaceable(path, "the recording of a mission", (text) => text.startsWith(header));
 }
 
 async function simulate(setup: TrialSetup, seed: number, options: SimulationOptions) {

@@ -31,7 +31,7 @@ async function readLog({ name, path }: Source, options: ReadOptions): Promise<Re
     const [reset] = findResets(times);
     if (reset === undefined) {
       const { channels, repairs } = series.toChannels(times);
-      return { times, channels, repairs: repairs.map((repair) => `${topic}: ${repair}`) };
+      return { series, times, channels, repairs: repairs.map((repair) => `${topic}: ${repair}`) };
     }
     throw new DockhandError(
       "bad-recording",
@@ -40,12 +40,13 @@ async function readLog({ name, path }: Source, options: ReadOptions): Promise<Re
     );
   });
   const rowTimes = concatenate(each.map(({ times }) => times)).sort();
+  const timed = each.find(({ times }) => times.some(Number.isFinite));
   return {
     name,
     clock,
     channels: each.flatMap(({ channels }) => channels),
     rowTimes,
-    spans: topics.length > 0 ? labelsOf(log, topics[0][1], clock, rowTimes, path, options) : [],
+    spans: timed ? labelsOf(log, timed, clock, rowTimes, path, options) : [],
     repairs: [...log.repairs, ...each.flatMap(({ repairs }) => repairs)],
     unread: [...log.unread].map(([topic, reason]) => `${topic} (${reason})`),
   };
@@ -61,7 +62,7 @@ function secondsOf(stamps: bigint[], clock: Clock): Float64Array {
 /** A label holds until the next message on its topic. */
 function labelsOf(
   log: Gathered,
-  { logTimes, stamps }: TopicSeries,
+  { series: { logTimes, stamps }, times }: { series: TopicSeries; times: Float64Array },
   clock: Clock,
   rowTimes: Float64Array,
   path: string,
@@ -76,10 +77,11 @@ function labelsOf(
   if (!messages && labels === undefined) return [];
   if (!messages)
     throw new DockhandError("bad-labels", `"${labels}" is not a file, a folder, or a topic with messages in ${path}.`);
-  // A string has no stamp, so it borrows the lag between stamp and log time from the message before it.
-  const logged = Float64Array.from(logTimes, (time) => Number(time - logTimes[0]));
+  // A string has no stamp, so it borrows the lag between stamp and log time from the stamped message before it.
+  const stamped = [...times.keys()].filter((i) => Number.isFinite(times[i]));
+  const logged = stamped.map((i) => Number(logTimes[i] - logTimes[0]));
   const starts = messages.map(({ time }) => {
-    const before = Math.max(0, lastAtOrBefore(logged, Number(time - logTimes[0])));
+    const before = stamped[Math.max(0, lastAtOrBefore(logged, Number(time - logTimes[0])))];
     return time + stamps[before] - logTimes[before];
   });
   const changes = Array.from(secondsOf(starts, clock), (start, i) => ({

@@ -22,8 +22,15 @@ export async function saveEdit(folder: Folder, catalogue: Catalogue, { name, bef
   const held = stored(current);
   const { spans, hasClash } = merge(stored(before), stored(after), held);
 
-  const backup = hasClash ? await keepReplaced(folder, labelsPath, spanFile(held, outline)) : undefined;
-  if (!areSame(spans, held)) await writeAtomically(labelsPath, spanFile(spans, outline));
+  let backup: string | undefined;
+  if (!areSame(spans, held)) {
+    // A file that someone else wrote may hold more than its spans, such as a column of remarks.
+    const own = spanFile(held, outline);
+    const old = stamp ? await readText(labelsPath) : own;
+    const copy = hasClash || old !== own ? await keepReplaced(folder, labelsPath, old) : undefined;
+    if (hasClash) backup = copy;
+    await writeAtomically(labelsPath, spanFile(spans, outline));
+  }
   const written = await stampOf(labelsPath);
   const item = catalogue.item(name);
   item.labelsStamp = written;
