@@ -4,7 +4,7 @@ import { checkSize, type Eye, openEye } from "./eye.ts";
 import { distanceBetween, fromFrame, type Pose } from "./geometry.ts";
 import { Perception, type View } from "./perception.ts";
 import { type Phase, Pilot, type PilotOptions } from "./pilot.ts";
-import type { Aim, CameraName, Frame, Robot, Senses } from "./robot.ts";
+import { type Aim, type CameraName, type Frame, type Robot, type Senses, STILL } from "./robot.ts";
 import { gapAround, hasSeenBehind, keepsClear } from "./safety.ts";
 import { Vitals, type VitalsOptions } from "./vitals.ts";
 import { fromWheels, toWheels } from "./wheels.ts";
@@ -106,7 +106,7 @@ export class Driver extends Pilot<DriverOptions> {
   /** Stops, then tilts the forward camera, if that can be done. */
   async tilt(tiltRadians: number): Promise<void> {
     if (this.settings.panTilt.fixed) return;
-    await this.robot.drive({ metresPerSecond: 0, radiansPerSecond: 0 });
+    await this.robot.drive(STILL);
     this.aimed = { panRadians: 0, tiltRadians };
     await this.robot.aim(this.aimed);
     await this.step(0, 0);

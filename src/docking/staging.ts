@@ -17,7 +17,7 @@ const YIELDING_SECONDS = 7;
 const LOOKING_SECONDS = 2;
 
 /** True if the final approach may start from where the robot is, at least `leastMetres` out. */
-export function isInFunnel({ perception, pose, settings }: Driver, leastMetres: number): boolean {
+function isInFunnel({ perception, pose, settings }: Driver, leastMetres: number): boolean {
   const { x, y } = perception.offset;
   if (x > -leastMetres || x < STAGING.x - TOLERANCE_METRES || Math.abs(y) > -FUNNEL * x) return false;
   return hasLane(pose, perception, settings.body.widthMetres, perception.obstacles);

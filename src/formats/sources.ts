@@ -3,6 +3,7 @@ import type { Dirent } from "node:fs";
 import { readdir, stat } from "node:fs/promises";
 import { basename, dirname, join, resolve } from "node:path";
 import { DockhandError } from "../errors.ts";
+import { byName } from "../recording/order.ts";
 import { EXPORTS_FOLDER } from "./export-formats.ts";
 import { reading, statOf } from "./files.ts";
 import type { Format, Source } from "./reader.ts";
@@ -21,15 +22,6 @@ const ASIDE = /^(\.|~\$)|^(readme|licen[cs]e|notes)\b|\.(labels|suggested)\.\w+$
 export const PROJECT_EXPORT = /^project-\d+-at-.*\.(json|csv|tsv)$/;
 const ASIDE_FOLDER = /^(\.|node_modules$|labels$|transcriptions$|videos?$)/i;
 const DEEPEST = 4;
-
-/** Made when first needed, since that takes as long as reading a small file. */
-let collator: Intl.Collator | undefined;
-
-/** In the order that people count: run_2 before run_10. */
-export function byName(a: string, b: string): number {
-  collator ??= new Intl.Collator("en", { numeric: true });
-  return collator.compare(a, b);
-}
 
 /** Nothing for a file that is passed over in a folder. */
 export function formatOf(name: string): Format | undefined {

@@ -1,7 +1,7 @@
 /** Edits to a recording's spans. Each returns new spans, in order and without overlap. An empty label unlabels. */
 import { lastAtOrBefore, type Span } from "../recording/recording.ts";
 
-export const spanAt = (spans: Span[], time: number): Span | undefined =>
+const spanAt = (spans: Span[], time: number): Span | undefined =>
   spans.find(({ start, end }) => start <= time && time < end);
 
 export const boundariesOf = (spans: Span[]): number[] => [...new Set(spans.flatMap(({ start, end }) => [start, end]))];

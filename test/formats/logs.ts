@@ -6,24 +6,18 @@ import { MessageWriter as Ros1Writer } from "@foxglove/rosmsg-serialization";
 import { MessageWriter as Ros2Writer } from "@foxglove/rosmsg2-serialization";
 import { McapWriter, TempBuffer } from "@mcap/core";
 import sqlite from "node-sqlite3-wasm";
+import { withParts } from "../../src/formats/messages/definitions.ts";
 
 export const START = 1_700_000_000_123_456_789n;
 export const at = (seconds) => START + BigInt(Math.round(1e9 * seconds));
-
-function definitionsOf(known, type) {
-  const needed = new Set([known[type]]);
-  for (const { definitions } of needed)
-    for (const field of definitions) if (field.isComplex) needed.add(known[field.type]);
-  return [...needed];
-}
 
 /** A type that ROS does not know gets no definition, and its fields are its bytes. */
 function codecsOf(messages, known, Writer) {
   const types = new Map(messages.map(([topic, type]) => [topic, type]));
   return new Map(
     [...types].map(([topic, type], id) => {
-      const writer = known[type] && new Writer(definitionsOf(known, type));
-      const text = writer ? stringify(definitionsOf(known, type)) : "";
+      const writer = known[type] && new Writer(withParts(known, type));
+      const text = writer ? stringify(withParts(known, type)) : "";
       return [topic, { id, type, text, encode: (fields) => writer?.writeMessage(fields) ?? fields }];
     }),
   );

@@ -77,7 +77,7 @@ function intoTable({ body, object }: RobotSettings, { x, heading }: Pose, aheadM
 }
 
 /** The motion model that the network trains on. Moves come out a little long or short, as real ones do. */
-export function dockingTask(settings: RobotSettings, random: Random): Task<Pose> {
+function dockingTask(settings: RobotSettings, random: Random): Task<Pose> {
   return {
     place: dockingPlace,
     isGoal: isDocked,
@@ -124,7 +124,7 @@ export function learnDocking(
 }
 
 /** Evenly over the cells, out to `spread` of the way from the dock to the rim of the grid. */
-export function randomStart(settings: RobotSettings, random: Random, spread: number): Pose {
+function randomStart(settings: RobotSettings, random: Random, spread: number): Pose {
   for (;;) {
     const [x, y, heading] = AXES.map(({ length, centre, valueAt }) =>
       valueAt(centre + spread * (random.uniform(0, length - 1) - centre)),

@@ -4,7 +4,7 @@ import { DockhandError } from "../../errors.ts";
 import { lastAtOrBefore, type Recording, type Span } from "../../recording/recording.ts";
 import { readJson, readText, statOf } from "../files.ts";
 import { stemOf } from "../sources.ts";
-import { checkedSpans, timesOn, type Written } from "./spans.ts";
+import { checkedSpans, timesOn, type Written } from "./written.ts";
 
 /** Regions are drawn with a mouse, so neighbours overlap a little. */
 const OVERLAP = 0.25;

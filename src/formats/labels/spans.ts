@@ -5,7 +5,8 @@ import { wordsOf } from "../../recording/names.ts";
 import { type Clock, type Recording, type Span, timeRange, usualInterval } from "../../recording/recording.ts";
 import { isValue, plainNumber, readTextCell, textCell } from "../csv/cells.ts";
 import { findTable, type Table } from "../csv/table.ts";
-import { DAY_SECONDS, formatStamp, isTimeOfDay, parseStamp, unitNamedIn } from "../stamps.ts";
+import { formatStamp, parseStamp, unitNamedIn } from "../stamps.ts";
+import { checkedSpans, type Times, timesOn, type Written } from "./written.ts";
 
 const COLUMNS = {
   start: /\b(start|begin|from|onset)/,
@@ -14,15 +15,6 @@ const COLUMNS = {
 };
 const IN_FRAMES = /\b(frames?|samples?|rows?|index|idx)\b/;
 const SECONDS: Clock = { originNanoseconds: 0n, unit: "s" };
-
-/** A span as it is written. */
-export interface Written {
-  from: string;
-  to: string;
-  label: string;
-  /** Where it stands in the file, such as "row 3". */
-  place: string;
-}
 
 export function formatSpans(spans: Span[], clock: Clock): string {
   const lines = spans.map(
@@ -67,13 +59,6 @@ function findColumns({ header, width }: Table, first: string[], source: string):
     places.push(place);
   }
   return places;
-}
-
-/** A span's start and end, in seconds. */
-type Times = (span: Written) => number[];
-
-export function timesOn(clock: Clock): Times {
-  return ({ from, to }) => [parseStamp(from, clock), parseStamp(to, clock)];
 }
 
 /** What the header states or else, of seconds, the recording's own clock and frames, the first that fits the recording. */
@@ -128,43 +113,4 @@ function inFrames(written: Written[], rowTimes: Float64Array): Times {
   const timeOf = (frame: number) => times[frame] ?? times[times.length - 1] + (frame - times.length + 1) * step;
   const frameOf = (cell: string) => (/^\d+(\.0*)?$/.test(cell) ? Number(cell) - base : Number.NaN);
   return ({ from, to }) => [timeOf(frameOf(from)), timeOf(frameOf(to) + Number(includesEnd))];
-}
-
-/** In order. Spans that were drawn with a mouse may overlap by `overlap` of the shorter one, and then meet halfway. */
-export function checkedSpans(
-  written: Written[],
-  times: Times,
-  source: string,
-  recording: Recording,
-  overlap = 0,
-): Span[] {
-  const refuse = (cause: string) => new DockhandError("bad-labels", `${source}${cause}.`);
-  const [first, last] = timeRange(recording);
-  const passesMidnight = isTimeOfDay(recording.clock) && last + usualInterval(recording.rowTimes) >= DAY_SECONDS;
-  const onItsDay = (time: number) =>
-    passesMidnight && time < (first + last - DAY_SECONDS) / 2 ? time + DAY_SECONDS : time;
-  const spans = written.flatMap((span) => {
-    const [{ from, to, label, place }, [start, end]] = [span, times(span).map(onItsDay)];
-    if (Number.isNaN(start + end)) throw refuse(`, ${place}: "${Number.isNaN(start) ? from : to}" is not a time`);
-    if (end < start) throw refuse(`, ${place}: the span ends at ${to}, before it starts at ${from}`);
-    return label && end > start ? [{ start, end, label, place }] : [];
-  });
-  spans.sort((a, b) => a.start - b.start);
-
-  const slack = usualInterval(recording.rowTimes);
-  // A log's labels may lie beyond the few topics that were decoded.
-  const isOutside = ({ start, end }: Span) => end < first - slack || start > last + slack;
-  const stray = recording.unread && !spans.every(isOutside) ? undefined : spans.find(isOutside);
-  if (stray) {
-    const [from, to] = [first, last].map((time) => formatStamp(time, recording.clock));
-    throw refuse(`, ${stray.place}: the span lies outside ${recording.name}, whose times run from ${from} to ${to}`);
-  }
-  for (const [i, span] of spans.entries()) {
-    const before = spans[i - 1];
-    if (!before || span.start >= before.end) continue;
-    if (before.end - span.start > 1e-9 + overlap * Math.min(before.end - before.start, span.end - span.start))
-      throw refuse(`: the spans in ${before.place} and ${span.place} overlap`);
-    span.start = before.end = (span.start + before.end) / 2;
-  }
-  return spans.map(({ start, end, label }) => ({ start, end, label }));
 }

@@ -1,4 +1,4 @@
-import type { MessageDefinition } from "../messages/decoders.ts";
+import type { MessageDefinition } from "../messages/definitions.ts";
 
 export interface Topic {
   name: string;

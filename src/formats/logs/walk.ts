@@ -1,8 +1,9 @@
 /** One walk over any log: an MCAP file, a ROS 1 bag, a .db3 file, or a rosbag2 folder of either. */
 import { readdir, stat } from "node:fs/promises";
 import { join } from "node:path";
+import { byName } from "../../recording/order.ts";
 import { reading } from "../files.ts";
-import { byName, formatOf } from "../sources.ts";
+import { formatOf } from "../sources.ts";
 import type { Listener, WalkFile } from "./listener.ts";
 
 /** Gives what had to be repaired. */

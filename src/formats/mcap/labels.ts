@@ -1,14 +1,13 @@
 /** Labels and the guard as an MCAP file on the source's own clock, so that Foxglove can show the two together. */
 import { DockhandError } from "../../errors.ts";
+import { rowsByTime } from "../../recording/order.ts";
 import type { Recording } from "../../recording/recording.ts";
 import type { Segmentation } from "../../segmentation/segment.ts";
 import { nanosecondsAt } from "../stamps.ts";
 import { writeMcap } from "./write.ts";
 
 export function writeLabels(path: string, { name, rowTimes, clock }: Recording, result: Segmentation): Promise<void> {
-  const rows = [...rowTimes.keys()]
-    .filter((row) => Number.isFinite(rowTimes[row]))
-    .sort((a, b) => rowTimes[a] - rowTimes[b]);
+  const rows = rowsByTime(rowTimes);
   if (nanosecondsAt(rowTimes[rows[0]], clock) < 0n)
     throw new DockhandError(
       "bad-recording",

@@ -1,9 +1,8 @@
 /** From a message's bytes to plain objects, for each encoding that logs use. Each library loads when it is first needed. */
-import type { parse } from "@foxglove/rosmsg";
 import { decompress } from "fzstd";
 import type { Topic } from "../logs/listener.ts";
+import { type MessageDefinition, withParts } from "./definitions.ts";
 
-export type MessageDefinition = ReturnType<typeof parse>[number];
 export type Decode = (data: Uint8Array) => unknown;
 
 const text = new TextDecoder();
@@ -31,9 +30,5 @@ export async function createDecoder({ type, encoding, definition }: Topic): Prom
 
 /** One of ROS 2's own types with those that it uses, for logs from before Iron, which hold no definitions. */
 export async function standardDefinition(type: string): Promise<MessageDefinition[] | undefined> {
-  const known: Record<string, MessageDefinition> = (await import("@foxglove/rosmsg-msgs-common")).ros2humble;
-  const needed = new Set([known[type.replace("/msg/", "/")]]);
-  for (const each of needed)
-    for (const field of each?.definitions ?? []) if (field.isComplex) needed.add(known[field.type]);
-  return [...needed].every(Boolean) ? [...needed] : undefined;
+  return withParts((await import("@foxglove/rosmsg-msgs-common")).ros2humble, type.replace("/msg/", "/"));
 }

@@ -2,10 +2,10 @@
 import * as h5 from "h5wasm/node";
 import { DockhandError } from "../../errors.ts";
 import { argmax } from "../../numeric/statistics.ts";
+import { byName } from "../../recording/order.ts";
 import { reading } from "../files.ts";
 import { LONGEST_LIST } from "../messages/fields.ts";
 import type { Reader } from "../reader.ts";
-import { byName } from "../sources.ts";
 import { onlyRun, runsOf } from "./parts.ts";
 import { createSheetBuilder, type Sheet } from "./sheet.ts";
 

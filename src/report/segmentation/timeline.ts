@@ -1,5 +1,6 @@
 /** Pictures that share a time axis: signals, strips of sub-tasks, the guard. */
 import { extent } from "../../numeric/statistics.ts";
+import { rowsByTime } from "../../recording/order.ts";
 import { type Channel, type Recording, type Span, timeRange } from "../../recording/recording.ts";
 import type { Guarding } from "../../segmentation/segment.ts";
 import { createAxis, type Domain } from "../axis.ts";
@@ -55,9 +56,7 @@ export function signalChart(
 
 /** Values of the recording's rows as a line, in time order. */
 export function rowSeries({ rowTimes }: Recording, values: Float64Array, colour: string, name?: string): Series {
-  const order = Int32Array.from(rowTimes.keys())
-    .filter((row) => !Number.isNaN(rowTimes[row]))
-    .sort((a, b) => rowTimes[a] - rowTimes[b]);
+  const order = rowsByTime(rowTimes);
   return {
     x: Float64Array.from(order, (row) => rowTimes[row]),
     y: Float64Array.from(order, (row) => Math.max(values[row], LOWEST_GUARD)),

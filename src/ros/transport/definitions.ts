@@ -1,23 +1,19 @@
 /** The standard messages' definitions, by which one message is spelt for either version of ROS. */
 import common from "@foxglove/rosmsg-msgs-common";
+import type { MessageDefinition } from "../../formats/messages/definitions.ts";
 import type { Message, RosVersion } from "./session.ts";
 
-type Definition = (typeof common.ros1)[keyof typeof common.ros1];
-type Field = Definition["definitions"][number];
+type Field = MessageDefinition["definitions"][number];
 
-const DEFINITIONS: Record<RosVersion, Record<string, Definition>> = { 1: common.ros1, 2: common.ros2humble };
+export const DEFINITIONS: Record<RosVersion, Record<string, MessageDefinition>> = {
+  1: common.ros1,
+  2: common.ros2humble,
+};
 
 export interface Spelling {
   version: RosVersion;
   stamp(seconds: number, nanoseconds: number): Message;
   bytes(data: Uint8Array): unknown;
-}
-
-/** The type's own definition, then those that it needs. */
-export function definitionsOf(version: RosVersion, type: string): Definition[] {
-  const own = DEFINITIONS[version][type];
-  const parts = own.definitions.flatMap((field) => (field.isComplex ? definitionsOf(version, field.type) : []));
-  return [...new Set([own, ...parts])];
 }
 
 /** Exactly the fields of `type`, with zeros for those left out. A peer drops a message with any other in silence. */

@@ -5,7 +5,8 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { type Subscription as Links, RosNode, type RosXmlRpcResponse } from "@foxglove/ros1";
 import { TcpServerNode, TcpSocketNode } from "@foxglove/ros1/nodejs";
 import { HttpServerNodejs } from "@foxglove/xmlrpc/nodejs";
-import { definitionsOf, type Spelling, spell } from "./definitions.ts";
+import { withParts } from "../../formats/messages/definitions.ts";
+import { DEFINITIONS, type Spelling, spell } from "./definitions.ts";
 import { type Message, type OpenSession, PATIENCE_SECONDS, type Subscription, within } from "./session.ts";
 
 /** A subscriber with this much waiting for it misses messages until it has caught up. */
@@ -60,7 +61,7 @@ export const openRos1: OpenSession = async (url, name) => {
       });
     },
     async advertise(topic, { type, latched }) {
-      const advert = { topic, dataType: type, latching: latched, messageDefinition: definitionsOf(1, type) };
+      const advert = { topic, dataType: type, latching: latched, messageDefinition: withParts(DEFINITIONS[1], type) };
       await within(PATIENCE_SECONDS.answer, node.advertise(advert));
       isRegistered = true;
     },

@@ -2,6 +2,7 @@ import { DockhandError } from "../../../errors.ts";
 import { clamp } from "../../../numeric/statistics.ts";
 import { chooseChannels } from "../../../recording/channels.ts";
 import { channelKey } from "../../../recording/names.ts";
+import { rowsByTime } from "../../../recording/order.ts";
 import type { Recording } from "../../../recording/recording.ts";
 import { confusionTable, subTaskTable, summaryTable } from "../../../report/segmentation/tables.ts";
 import { evaluate } from "../../../segmentation/evaluate.ts";
@@ -74,9 +75,7 @@ export async function suggest({
 
 /** Values hold for a frame of many rows, so only the changes are sent. */
 function stepsOf(rowTimes: Float64Array, rowValues: Float64Array): Steps {
-  const rows = Int32Array.from(rowTimes.keys())
-    .filter((row) => !Number.isNaN(rowTimes[row] + rowValues[row]))
-    .sort((a, b) => rowTimes[a] - rowTimes[b]);
+  const rows = rowsByTime(rowTimes).filter((row) => !Number.isNaN(rowValues[row]));
   const valueAt = (row: number) => Math.round(1000 * clamp(rowValues[row], -1, 1)) / 1000;
   const kept = [...rows.filter((row, i) => i === 0 || i === rows.length - 1 || valueAt(row) !== valueAt(rows[i - 1]))];
   return { times: kept.map((row) => rowTimes[row]), values: kept.map(valueAt) };

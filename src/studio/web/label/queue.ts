@@ -1,5 +1,6 @@
 /** The recordings, in the order in which they need a person. */
 import { computed, untracked } from "@preact/signals";
+import { byName } from "../../../recording/order.ts";
 import type { Summary } from "../../protocol.ts";
 import { summaries } from "../state/folder.ts";
 import { spansOf } from "../state/outbox.ts";
@@ -25,8 +26,6 @@ function placeOf(summary: Summary) {
   places.set(name, place);
   return place;
 }
-
-const byName = new Intl.Collator("en", { numeric: true }).compare;
 
 export const queue = computed(() =>
   [...summaries.value.values()]
