@@ -5,10 +5,13 @@ const target = "src/numeric/compiled";
 const flags = "-O3 --noAssert --enable simd --runtime stub --importMemory --use abort= --outFile out.wasm".split(" ");
 const modified = (path) => statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0;
 
+const sources = readdirSync("kernels", { recursive: true }).map((name) => `kernels/${name}`);
+const newest = Math.max(...[import.meta.filename, ...sources].map(modified));
+
 mkdirSync(target, { recursive: true });
 for (const file of readdirSync("kernels").filter((name) => name.endsWith(".ts"))) {
   const [source, output] = [`kernels/${file}`, `${target}/${file}`];
-  if (modified(output) > Math.max(modified(source), modified(import.meta.filename))) continue;
+  if (modified(output) > newest) continue;
   const { main } = await import("assemblyscript/asc");
   const { error } = await main([source, ...flags], {
     stderr: process.stderr,

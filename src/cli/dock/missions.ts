@@ -20,7 +20,7 @@ import { page } from "../../report/page.ts";
 import { CONDITIONS } from "../../simulation/office/conditions.ts";
 import type { SimulationOptions } from "../../simulation/office/mission.ts";
 import type { Fault } from "../../simulation/office/robot.ts";
-import { checkReportPath } from "../segmentation/report.ts";
+import { checkReportPath } from "../report.ts";
 import { formatTable, note, print, showProgress } from "../terminal.ts";
 import { recordMission } from "./story.ts";
 

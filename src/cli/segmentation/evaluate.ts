@@ -5,9 +5,9 @@ import { findSplits, readSplits } from "../../formats/splits.ts";
 import { evaluatePage } from "../../report/segmentation/evaluate.ts";
 import { confusionTable, subTaskTable, summaryTable } from "../../report/segmentation/tables.ts";
 import { type EvaluateOptions, gatherFolds, planFolds } from "../../segmentation/evaluate.ts";
+import { checkReportPath } from "../report.ts";
 import { formatTable, note, print, showProgress } from "../terminal.ts";
 import { readAll } from "./input.ts";
-import { checkReportPath } from "./report.ts";
 
 interface Options extends ReadOptions, EvaluateOptions {
   splits?: string;

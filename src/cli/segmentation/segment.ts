@@ -10,9 +10,9 @@ import { findSources, openSource, type ReadOptions } from "../../formats/recordi
 import { sum } from "../../numeric/statistics.ts";
 import type { Span } from "../../recording/recording.ts";
 import type { Review } from "../../segmentation/review.ts";
+import { checkReportPath } from "../report.ts";
 import { formatTable, note, print, showProgress } from "../terminal.ts";
 import { noteRepairs, settleFailures } from "./input.ts";
-import { checkReportPath } from "./report.ts";
 
 interface Options extends ReadOptions {
   model: string;

@@ -1,4 +1,4 @@
-import { checkReplaceable } from "../../formats/files.ts";
+import { checkReplaceable } from "../formats/files.ts";
 
 /** A slip such as `--report *.csv` must not put a page over a recording. */
 export async function checkReportPath(path: string | undefined): Promise<void> {
