@@ -1,6 +1,6 @@
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { join, resolve } from "node:path";
 import type { ReadOptions } from "../formats/recordings.ts";
 import { startStudio } from "../studio/server/studio.ts";
 import { note, print, showProgress } from "./terminal.ts";
@@ -23,7 +23,9 @@ export async function studioCommand(given: string | undefined, options: Options)
   });
   const address = watch ? `${url}#watch` : url;
   print(address);
-  note(`The studio is open on ${given ?? "simulated data, which is removed when it stops"}. Ctrl-C stops it.`);
+  note(
+    `The studio is open on ${given ? resolve(given) : "simulated data, which is removed when it stops"}. Ctrl-C stops it.`,
+  );
   if (open && process.stdout.isTTY)
     await (await import("open")).default(address).catch(() => note("Open that address in a browser."));
 }
