@@ -37,10 +37,13 @@ export function forwardBest(edges: usize, before: usize, isStart: bool, scores: 
   return logScale;
 }
 
-/** From the last row to the first: writes the state that the best path into `state` came from, and goes on from there. */
-export function trace(edges: usize, rows: usize, frames: i32, state: i32, path: usize): void {
+/** From the last row to the first: writes the state that the best path into `state` came from, and goes on from there.
+ * A state whose value is above its entry in `stays` came from itself, whatever the others hold. */
+export function trace(edges: usize, rows: usize, frames: i32, state: i32, path: usize, stays: usize): void {
   for (let t = frames - 1; t >= 0; t--) {
     const row = rows + usize(t) * bytes;
+    store<i32>(path + (t << 2), state);
+    if (load<f64>(row + (state << 3)) > load<f64>(stays + (state << 3))) continue;
     const lane = (state & 3) << 3;
     let top = load<f64>(jumps);
     let from = -1;

@@ -16,7 +16,7 @@ export function viterbi(hmm: Hmm, logScores: Matrix): { path: Int32Array; logPro
       path[path.length - 1] = argmax(logEndings);
       logEnding = logEndings[path[path.length - 1]];
     }
-    kernels.trace(at.incoming, at.rows, traced, path[first + traced], at.path);
+    kernels.trace(at.incoming, at.rows, traced, path[first + traced], at.path, at.stays);
     path.set(arrays.path.subarray(0, traced), first);
   });
   return { path, logProbability: logScale + logEnding };

@@ -40,7 +40,7 @@ const trellisKernels: KernelModule<{
   ): void;
   carryBest: Carry;
   observeBest: Observe;
-  trace(edges: Address, rows: Address, frames: number, state: number, path: Address): void;
+  trace(edges: Address, rows: Address, frames: number, state: number, path: Address, stays: Address): void;
 }> = { binary };
 
 const GROUP = 4;
@@ -84,6 +84,7 @@ export function createTrellis(hmm: Hmm, paths: Paths, columns: number, frames?: 
     shares: [Float64Array, columns],
     scores: [Float64Array, block * columns],
     rows: [Float64Array, block * width],
+    stays: [Float64Array, padded],
     path: [Int32Array, block],
   });
   const at = Object.fromEntries(Object.entries(arrays).map(([name, { byteOffset }]) => [name, byteOffset])) as Record<
@@ -117,6 +118,7 @@ export function createTrellis(hmm: Hmm, paths: Paths, columns: number, frames?: 
     arrays.emits[s] = 8 * (emits?.[real] ?? real);
     arrays.places[s] = 8 * (places?.[real] ?? real);
   }
+  if (paths === "best") arrays.stays.set(marginsToStay(sides[0], Math.log(jump / states)));
   arrays.plain.fill(0);
   kernels.configure(states, columns, at.emits, at.jumps, at.plain + 8 * GROUP, at.factors, at.emission);
 
@@ -189,5 +191,16 @@ function slotsOf({ start, transitions, jump = 0 }: Hmm, paths: Paths, here: "fro
     [...slots]
       .sort(([a], [b]) => a - b)
       .map(([first, weights]) => ({ first, weights: paths === "all" ? weights : weights.map(logOf) })),
+  );
+}
+
+/** For each state, the log weight of its likeliest way in from elsewhere, less that of staying. */
+function marginsToStay(incoming: ReturnType<typeof slotsOf>, logJump: number): number[] {
+  return incoming.flatMap((slots, group) =>
+    range(GROUP).map((lane) => {
+      const own = slots.find(({ first }) => first === GROUP * group);
+      const other = slots.reduce((top, slot) => (slot === own ? top : Math.max(top, slot.weights[lane])), logJump);
+      return other - (own?.weights[lane] ?? -Infinity);
+    }),
   );
 }
