@@ -1,6 +1,6 @@
 /** From sources to recordings with their labels. */
 import { DockhandError, type ErrorCode } from "../errors.ts";
-import { channelKey, createRenamer, globTests, isSameSignal } from "../recording/names.ts";
+import { channelKey, createRenamer, createWantedTest } from "../recording/names.ts";
 import type { Recording } from "../recording/recording.ts";
 import { statOf } from "./files.ts";
 import { findLabels, withLabels } from "./labels/find.ts";
@@ -101,10 +101,7 @@ function noSignal(subject: string, { unread = [], repairs = [] }: Partial<Record
 }
 
 function hasAll({ channels }: Recording, patterns: string[] = []): boolean {
-  return patterns.every((pattern) => {
-    const tests = globTests(pattern);
-    return channels.some(({ name }) => tests.some((test) => test(name)) || isSameSignal(pattern, name));
-  });
+  return patterns.map(createWantedTest).every((isWanted) => channels.some(({ name }) => isWanted(name)));
 }
 
 /** A channel that is given another's name takes its place. */

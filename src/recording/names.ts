@@ -75,6 +75,12 @@ export function globTests(pattern: string): [whole: (name: string) => boolean, p
   return [(name) => whole.test(channelKey(name)), (name) => part.test(dotted(name))];
 }
 
+/** Whether a name is one that `pattern` could choose, or the signal that it names. */
+export function createWantedTest(pattern: string): (name: string) => boolean {
+  const tests = globTests(pattern);
+  return (name) => tests.some((test) => test(name)) || isSameSignal(pattern, name);
+}
+
 /** Applies pairs of old and new names. An old name may leave out the topic, or be only the topic. */
 export function createRenamer(pairs: Record<string, string>): (name: string) => string {
   const entries = Object.entries(pairs);

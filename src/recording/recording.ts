@@ -1,4 +1,4 @@
-import { differences, quantileInPlace, sum } from "../numeric/statistics.ts";
+import { differences, presentIn, quantileInPlace, sum } from "../numeric/statistics.ts";
 
 /** One signal. Times are seconds from the recording's origin and never decrease. A drop-out is simply no sample. */
 export interface Channel {
@@ -163,6 +163,11 @@ export function createFinder(times: ArrayLike<number>): (time: number) => number
     if (!fits(place, time)) place = fits(place + 1, time) ? place + 1 : lastAtOrBefore(times, time);
     return place;
   };
+}
+
+/** Those of a recording's `rowTimes` that are there, sorted. */
+export function inTimeOrder(rowTimes: Float64Array): Float64Array {
+  return presentIn(rowTimes).sort();
 }
 
 /** The median step between distinct sorted times; 1 if there is none. */

@@ -1,8 +1,8 @@
 import { DockhandError } from "../errors.ts";
 import { type Matrix, rowOf } from "../numeric/matrix.ts";
-import { clamp, presentIn } from "../numeric/statistics.ts";
+import { clamp } from "../numeric/statistics.ts";
 import { requireChannels } from "../recording/channels.ts";
-import { type Channel, createFinder, type Recording, type Span, spansOf } from "../recording/recording.ts";
+import { type Channel, createFinder, inTimeOrder, type Recording, type Span, spansOf } from "../recording/recording.ts";
 import { calibrate } from "./confidence.ts";
 import { decodeLive, decodeOffline } from "./decode.ts";
 import { logScoresOf } from "./emissions.ts";
@@ -81,7 +81,7 @@ export function label(model: LabellingModel, recording: Recording, { live, lagSe
     names.push(hasTime ? model.labels[labels[frame]] : "");
     confidence[row] = hasTime ? sureness[frame] : Number.NaN;
   }
-  const sorted = presentIn(rowTimes).sort();
+  const sorted = inTimeOrder(rowTimes);
   return {
     labels: names,
     confidence,

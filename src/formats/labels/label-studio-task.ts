@@ -1,6 +1,6 @@
 /** Predictions for Label Studio, as tasks that hold their own series, and the labelling set-up that shows them. */
 import { evenly } from "../../numeric/statistics.ts";
-import { type Channel, lastAtOrBefore, type Recording, type Span } from "../../recording/recording.ts";
+import { type Channel, inTimeOrder, lastAtOrBefore, type Recording, type Span } from "../../recording/recording.ts";
 import { formatStamp } from "../stamps.ts";
 
 /** Label Studio draws the whole series in the browser. */
@@ -14,7 +14,7 @@ export function formatTask(
   score: number,
 ): string {
   const timeOf = (seconds: number) => (clock.unit === "iso" ? seconds : Number(formatStamp(seconds, clock)));
-  const all = [...new Set(rowTimes.filter(Number.isFinite).sort())];
+  const all = [...new Set(inTimeOrder(rowTimes))];
   const points = evenly(all.length, MOST.points).map((i) => all[i]);
   const columns = channels
     .slice(0, MOST.channels)

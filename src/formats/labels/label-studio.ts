@@ -1,7 +1,7 @@
 /** Label Studio's time-series tasks, as its JSON, JSON-MIN and CSV exports hold them. */
 import Papa from "papaparse";
 import { DockhandError } from "../../errors.ts";
-import { lastAtOrBefore, type Recording, type Span } from "../../recording/recording.ts";
+import { inTimeOrder, lastAtOrBefore, type Recording, type Span } from "../../recording/recording.ts";
 import { readJson, readText, statOf } from "../files.ts";
 import { stemOf } from "../sources.ts";
 import { checkedSpans, timesOn, type Written } from "./written.ts";
@@ -55,7 +55,7 @@ export async function readExport(
   const inSeconds = clock.unit === "iso" && typeof answers[0][0].start === "number";
   const times = timesOn(inSeconds ? { unit: "s", originNanoseconds: 0n } : clock);
   // Label Studio holds times as floats, which miss a stamp since 1970 by a fraction of a microsecond.
-  const rows = rowTimes.filter(Number.isFinite).sort();
+  const rows = inTimeOrder(rowTimes);
   const snap = (time: number) =>
     [rows[lastAtOrBefore(rows, time + 1e-6)], time].find((each) => each > time - 1e-6) ?? time;
   return checkedSpans(written, (span) => times(span).map(snap), path, recording, OVERLAP);

@@ -2,7 +2,14 @@
 import { DockhandError } from "../../errors.ts";
 import { range } from "../../numeric/statistics.ts";
 import { wordsOf } from "../../recording/names.ts";
-import { type Clock, type Recording, type Span, timeRange, usualInterval } from "../../recording/recording.ts";
+import {
+  type Clock,
+  inTimeOrder,
+  type Recording,
+  type Span,
+  timeRange,
+  usualInterval,
+} from "../../recording/recording.ts";
 import { isValue, plainNumber, readTextCell, textCell } from "../csv/cells.ts";
 import { findTable, type Table } from "../csv/table.ts";
 import { formatStamp, parseStamp, unitNamedIn } from "../stamps.ts";
@@ -103,7 +110,7 @@ function timesOf(written: Written[], heading: string | undefined, source: string
 
 /** Frames count from 0 and an end is not included, unless each span starts just after the last, as in JIGSAWS. */
 function inFrames(written: Written[], rowTimes: Float64Array): Times {
-  const times = rowTimes.filter(Number.isFinite).sort();
+  const times = inTimeOrder(rowTimes);
   const [starts, ends] = [new Set(written.map(({ from }) => Number(from))), written.map(({ to }) => Number(to))];
   const includesEnd =
     ends.some((end) => starts.has(end + 1)) &&

@@ -1,6 +1,6 @@
 /** A shard of a LeRobot data set: a recording for each episode, with the sub-tasks that it holds. */
 import { DockhandError } from "../../errors.ts";
-import { spansFrom } from "../../recording/recording.ts";
+import { inTimeOrder, spansFrom } from "../../recording/recording.ts";
 import type { Part, Reader } from "../reader.ts";
 import { readSheet } from "../tables/parquet.ts";
 import { episodesOf, onlyRun, runsOf } from "../tables/parts.ts";
@@ -35,7 +35,7 @@ export const read: Reader = async ({ path, name, dataset = "" }, options) => {
         start: recording.rowTimes[rows.findIndex((row) => stamps[row] >= Math.fround(timestamp))] ?? Infinity,
         label: (content ?? "").normalize(),
       }));
-      return { ...recording, spans: spansFrom(changes, recording.rowTimes.filter(Number.isFinite).sort()) };
+      return { ...recording, spans: spansFrom(changes, inTimeOrder(recording.rowTimes)) };
     };
     return { name: own, episode, read };
   });

@@ -1,7 +1,7 @@
 /** Decides which of a log's topics to decode, and gathers their numbers and labels. */
 import { DockhandError } from "../../errors.ts";
 import { createOwnOutputTest } from "../../recording/channels.ts";
-import { channelKey, createRenamer, globTests, isSameSignal, LABEL_NAME, partsOf } from "../../recording/names.ts";
+import { channelKey, createRenamer, createWantedTest, LABEL_NAME, partsOf } from "../../recording/names.ts";
 import { explain } from "../files.ts";
 import { createDecoder, type Decode } from "../messages/decoders.ts";
 import { createFlattener } from "../messages/fields.ts";
@@ -123,7 +123,7 @@ function mayHoldWanted(topic: string, { channels, rename }: ReadOptions): boolea
 function createFilter({ channels, rename = {} }: ReadOptions): (field: string) => boolean {
   if (!channels) return () => true;
   const renamed = createRenamer(rename);
-  const tests = channels.flatMap((pattern) => [...globTests(pattern), (name: string) => isSameSignal(pattern, name)]);
+  const tests = channels.map(createWantedTest);
   const verdicts = new Map<string, boolean>();
   return (field) => {
     const verdict = verdicts.get(field);

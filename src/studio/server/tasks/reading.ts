@@ -1,6 +1,6 @@
 import { DockhandError } from "../../../errors.ts";
 import { openSource, type ReadOptions, type Source } from "../../../formats/recordings.ts";
-import { type Recording, timeRange, usualInterval } from "../../../recording/recording.ts";
+import { inTimeOrder, type Recording, timeRange, usualInterval } from "../../../recording/recording.ts";
 import { stampOf } from "../folder.ts";
 
 export type Found = { name: string; labelsPath: string; labelsStamp: string; episode?: number } & (
@@ -21,7 +21,7 @@ export async function read(
       const recording = await entry.read();
       const [first, last] = timeRange(recording);
       if (!(last >= first)) throw new DockhandError("bad-recording", `${name} has no samples.`);
-      const interval = usualInterval(recording.rowTimes.filter(Number.isFinite).sort());
+      const interval = usualInterval(inTimeOrder(recording.rowTimes));
       send({ name, labelsPath, labelsStamp, episode, recording, range: [first, last + interval], interval });
     } catch (error) {
       if (!(error instanceof DockhandError)) throw error;
