@@ -1,4 +1,5 @@
 /** Cuts many sources into pieces of work. The same files always give the same shards. */
+import { hash } from "node:crypto";
 import { readdir } from "node:fs/promises";
 import { join } from "node:path";
 import { statOf } from "../formats/files.ts";
@@ -24,12 +25,18 @@ export interface Shard {
 export async function planShards(sources: Source[]): Promise<Shard[]> {
   const files: Awaited<ReturnType<typeof measure>>[] = [];
   for (let first = 0; first < sources.length; first += STATS_AT_ONCE)
-    files.push(...(await Promise.all(sources.slice(first, first + STATS_AT_ONCE).map(measure))));
+    files.push(...(await Promise.all(sources.slice(first, first + STATS_AT_ONCE).map(({ path }) => measure(path)))));
   // A power of two, so that one changed file seldom moves the cuts between the others.
   const size = Math.min(2 ** Math.ceil(Math.log2(sum(files.map(({ bytes }) => bytes)) / SHARD.count)), SHARD.mostBytes);
 
+  // A data set's labelled copy keeps the labels in this folder, so a shard is stale once they change.
+  const labelStamps = new Map<string | undefined, string>();
+  for (const dataset of new Set(sources.flatMap(({ dataset }) => dataset ?? [])))
+    labelStamps.set(dataset, hash("sha256", (await measure(join(dataset, "labels"))).stamp));
+
   const shards: Shard[] = [];
-  for (const { source, bytes, stamp } of files) {
+  for (const [s, source] of sources.entries()) {
+    const [{ bytes }, stamp] = [files[s], files[s].stamp + (labelStamps.get(source.dataset) ?? "")];
     const last = shards.at(-1);
     const pieces = SPLIT.formats.includes(source.format) ? Math.floor(bytes / Math.max(size, SPLIT.leastBytes)) : 1;
     const shares = Math.max(1, Math.min(pieces, SPLIT.mostShares));
@@ -46,12 +53,11 @@ export async function planShards(sources: Source[]): Promise<Shard[]> {
 }
 
 /** A source that cannot be looked at is reported when it is read. */
-async function measure(source: Source) {
-  const own = await statOf(source.path);
-  const names = own?.isDirectory() ? await readdir(source.path).catch(() => []) : undefined;
-  const stats = names ? await Promise.all(names.map((name) => statOf(join(source.path, name)))) : [own];
+async function measure(path: string) {
+  const own = await statOf(path);
+  const names = own?.isDirectory() ? await readdir(path).catch(() => []) : undefined;
+  const stats = names ? await Promise.all(names.map((name) => statOf(join(path, name)))) : [own];
   return {
-    source,
     bytes: sum(stats.map((each) => each?.size ?? 0)),
     stamp: stats.map((each) => `${each?.size}@${each?.mtimeMs};`).join(""),
   };

@@ -1,6 +1,8 @@
-import { existsSync, readdirSync, readFileSync, statSync, truncateSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readdirSync, readFileSync, statSync, truncateSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { beforeAll, expect, test } from "vitest";
+import { planShards } from "../../src/batch/shards.ts";
+import { findSources } from "../../src/formats/sources.ts";
 import { labelsAt, readRecordings } from "../../src/node.ts";
 import { range } from "../../src/numeric/statistics.ts";
 import { writeDataset } from "../formats/datasets.ts";
@@ -98,4 +100,14 @@ test("the episodes of one large file are shared among threads, with the same res
       .map((line) => Number(JSON.parse(line).name.slice(-6))),
   ).toEqual(range(60));
   expect(two.stdout).toBe(one.stdout);
+});
+
+test("a data set's shards are stale once a person labels one of its episodes", async () => {
+  const dataset = writeDataset(scratch(), range(2).map(unlabelled));
+  const plan = async () => planShards(await findSources([dataset]));
+  const before = await plan();
+  expect(await plan()).toEqual(before);
+  mkdirSync(join(dataset, "labels"));
+  writeFileSync(join(dataset, "labels/episode_000000.labels.csv"), "start,end,label\n0,1,mine\n");
+  expect((await plan())[0].stamp).not.toBe(before[0].stamp);
 });
